@@ -1,0 +1,2 @@
+add_library(headrace_runtime INTERFACE)
+target_link_libraries(headrace_runtime INTERFACE headrace_support)
