@@ -1,0 +1,1 @@
+headrace_library(frontend LLVM SOURCES primitives.cpp USES headrace_support)

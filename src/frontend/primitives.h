@@ -20,7 +20,8 @@ enum AddressSpace : unsigned {
 
 /// The operations that built-in functions are written in, and that each back end lowers.
 enum class Primitive {
-  // i64 (i32 dimension), where the dimension is the constant 0, 1 or 2. Pure and speculatable.
+  // i64 (), for dimension 0, 1 or 2. Pure and speculatable. Each dimension is a function of its
+  // own, because LLVM may merge two calls of one function and so make an argument variable.
   global_id,
   local_id,
   group_id,
