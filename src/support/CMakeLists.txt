@@ -1,2 +1,3 @@
-add_library(headrace_support INTERFACE)
-target_link_libraries(headrace_support INTERFACE fmt::fmt)
+headrace_library(support
+  SOURCES cores.cpp digest.cpp disk_cache.cpp dump.cpp files.cpp settings.cpp
+  USES fmt::fmt xxhash)

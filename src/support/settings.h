@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace headrace {
@@ -15,6 +17,8 @@ enum class Specialise { background, never, always };
 /// The HEADRACE_* settings. A default-constructed value has no cache and no dump.
 struct Settings {
   std::vector<std::string> devices; ///< Empty for the real ones.
+  /// Whether a program that asks for any one type of device is given those of every type.
+  bool any_device_type = false;
   unsigned threads = 1;
   unsigned simd_width = 0; ///< 0 to choose for each kernel.
   unsigned spill_threshold = 16;
@@ -24,6 +28,24 @@ struct Settings {
   std::filesystem::path cache_dir;
   std::uint64_t cache_size = 0;
 };
+
+/// One row of the table from which the variables, the flags and the manual's page all come.
+struct Setting {
+  const char* variable;
+  std::string_view value; ///< What it takes, such as "N".
+  std::string_view by_default;
+  std::string_view help;
+  /// Throws InputError with what the text should have been.
+  void (*parse)(std::string_view text, Settings& settings);
+
+  /// The command line's name for it: --simd-width for HEADRACE_SIMD_WIDTH.
+  [[nodiscard]] std::string flag() const;
+};
+
+std::span<const Setting> settings_table();
+
+/// The table in Markdown.
+std::string settings_manual();
 
 /// Reads the environment. Throws InputError, naming the variable, for a bad value.
 Settings read_settings();
