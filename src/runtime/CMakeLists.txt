@@ -1,2 +1,3 @@
-add_library(headrace_runtime INTERFACE)
-target_link_libraries(headrace_runtime INTERFACE headrace_support)
+headrace_library(runtime
+  SOURCES build.cpp compiler_library.cpp module_format.cpp options.cpp
+  USES headrace_support nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})

@@ -2,9 +2,13 @@
 
 #include "runtime/compiler.h"
 
+#include <filesystem>
 #include <string>
 
 namespace headrace {
+
+/// Where Headrace's libraries are: beside the one that calls this, or in ../lib from a program.
+std::filesystem::path library_folder();
 
 /// Loads libheadrace-compiler.so, and so LLVM, on the first call. Throws InternalError if it
 /// cannot.
