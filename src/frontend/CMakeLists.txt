@@ -1,1 +1,54 @@
-headrace_library(frontend LLVM SOURCES primitives.cpp USES headrace_support)
+find_program(OPENCL_CLANG clang PATHS ${LLVM_PREFIX}/bin NO_DEFAULT_PATH REQUIRED)
+find_path(CLANG_HEADERS opencl-c-base.h PATHS ${LLVM_PREFIX}/lib/clang/22/include
+          NO_DEFAULT_PATH REQUIRED)
+
+# compile_builtins(FILES name... [OPTIONS option...]) adds builtins/NAME.cl to builtin_bitcode.
+function(compile_builtins)
+  cmake_parse_arguments(arg "" "" "FILES;OPTIONS" ${ARGN})
+  set(extensions -all +cl_khr_fp64 +__opencl_c_fp64 +cl_khr_byte_addressable_store
+                 +cl_khr_int64_base_atomics +cl_khr_int64_extended_atomics)
+  list(JOIN extensions "," extensions)
+  foreach(name IN LISTS arg_FILES)
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/builtins/${name}.cl)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+    add_custom_command(OUTPUT ${output}
+      COMMAND ${OPENCL_CLANG} --target=nvptx64-unknown-unknown -cl-std=CL3.0
+              -Xclang -cl-ext=${extensions} -O2 -fno-builtin -fno-math-errno -ffp-contract=off
+              -fno-vectorize -fno-slp-vectorize -fno-strict-aliasing -Wall ${arg_OPTIONS}
+              -Xclang -no-enable-noundef-analysis
+              -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
+      DEPENDS ${source} DEPFILE ${output}.d COMMENT "Compiling builtins/${name}.cl")
+    list(APPEND builtin_bitcode ${output})
+  endforeach()
+  set(builtin_bitcode ${builtin_bitcode} PARENT_SCOPE)
+endfunction()
+
+compile_builtins(FILES atomics print work_items OPTIONS -cl-fp32-correctly-rounded-divide-sqrt)
+
+headrace_library(bitcode LLVM SOURCES bitcode.cpp USES headrace_support)
+
+add_executable(pack_builtins pack_builtins.cpp)
+target_link_libraries(pack_builtins PRIVATE headrace_bitcode)
+set_target_properties(pack_builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+find_file(LIBCLC_BITCODE nvptx64--.bc PATHS /usr/lib/clc NO_DEFAULT_PATH REQUIRED)
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
+add_custom_command(OUTPUT ${archive}
+  COMMAND pack_builtins ${archive} ${LIBCLC_BITCODE} ${builtin_bitcode}
+  DEPENDS pack_builtins ${LIBCLC_BITCODE} ${builtin_bitcode}
+  COMMENT "Packing the built-in functions")
+
+set(base_header ${CLANG_HEADERS}/opencl-c-base.h)
+set(header_fixes ${CMAKE_CURRENT_SOURCE_DIR}/builtins/header_fixes.cl)
+headrace_library(embedded_files SOURCES embedded_files.cpp)
+target_compile_definitions(headrace_embedded_files PRIVATE HEADRACE_BUILTIN_ARCHIVE="${archive}"
+  HEADRACE_BASE_HEADER="${base_header}" HEADRACE_HEADER_FIXES="${header_fixes}")
+set_source_files_properties(embedded_files.cpp PROPERTIES
+  OBJECT_DEPENDS "${archive};${base_header};${header_fixes}")
+
+headrace_library(frontend LLVM
+  SOURCES build_options.cpp builtin_library.cpp check_program.cpp compile.cpp
+          kernel_declarations.cpp large_stack.cpp link.cpp link_errors.cpp load_kernel.cpp
+          lower_printf.cpp module_result.cpp primitives.cpp run_clang.cpp signatures.cpp
+          source_files.cpp
+  USES headrace_bitcode headrace_embedded_files headrace_print headrace_support ${CLANG_LIBRARY})

@@ -1,0 +1,67 @@
+#include "frontend/builtin_library.h"
+
+#include "frontend/bitcode.h"
+#include "frontend/builtin_archive.h"
+#include "frontend/embedded_files.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/IRMover.h>
+
+#include <algorithm>
+#include <span>
+
+namespace headrace::frontend {
+namespace {
+
+/// The bitcode module that defines a symbol, or nothing.
+llvm::StringRef find_bitcode(std::string_view symbol) {
+  const auto* count = reinterpret_cast<const std::uint32_t*>(builtin_archive().data());
+  const std::span entries(reinterpret_cast<const ArchiveEntry*>(count + 1), *count);
+  const auto view = [&](ArchiveEntry::Bytes bytes) {
+    const char* start = reinterpret_cast<const char*>(entries.data() + entries.size());
+    return std::string_view(start + bytes.offset, bytes.size);
+  };
+  const auto found = std::ranges::lower_bound(
+      entries, symbol, {}, [&](const ArchiveEntry& entry) { return view(entry.symbol); });
+  return found != entries.end() && view(found->symbol) == symbol ? view(found->bitcode) : "";
+}
+
+struct Wanted {
+  llvm::StringRef bitcode;
+  std::vector<std::string> symbols;
+};
+
+/// Keyed by where the bitcode starts, so that each module is opened once a round.
+llvm::MapVector<const char*, Wanted> wanted_by(const llvm::Module& module) {
+  llvm::MapVector<const char*, Wanted> wanted;
+  for (const llvm::Function& function : module) {
+    if (!function.isDeclaration())
+      continue;
+    if (const llvm::StringRef bitcode = find_bitcode(function.getName()); !bitcode.empty())
+      wanted.try_emplace(bitcode.data(), bitcode)
+          .first->second.symbols.push_back(function.getName().str());
+  }
+  return wanted;
+}
+
+} // namespace
+
+bool is_builtin(std::string_view symbol) {
+  return !find_bitcode(symbol).empty();
+}
+
+void link_builtins(llvm::IRMover& mover) {
+  llvm::Module& module = mover.getModule();
+  for (auto wanted = wanted_by(module); !wanted.empty(); wanted = wanted_by(module)) {
+    for (const auto& [bitcode, symbols] : llvm::make_second_range(wanted)) {
+      std::unique_ptr<llvm::Module> library = open_bitcode(module.getContext(), bitcode);
+      std::vector<llvm::GlobalValue*> roots;
+      for (const std::string& symbol : symbols)
+        roots.push_back(library->getFunction(symbol));
+      move_with_needs(mover, std::move(library), roots);
+    }
+  }
+}
+
+} // namespace headrace::frontend

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+namespace llvm {
+class IRMover;
+} // namespace llvm
+
+namespace headrace::frontend {
+
+bool is_builtin(std::string_view symbol);
+
+/// Defines every built-in function that the mover's module declares, and those that they call.
+void link_builtins(llvm::IRMover& mover);
+
+} // namespace headrace::frontend

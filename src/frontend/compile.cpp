@@ -1,0 +1,67 @@
+#include "frontend/build_options.h"
+#include "frontend/frontend.h"
+#include "frontend/module_result.h"
+#include "frontend/run_clang.h"
+#include "frontend/source_files.h"
+#include "support/error.h"
+
+#include <llvm/IR/Intrinsics.h>
+
+#include <fmt/format.h>
+
+namespace headrace::frontend {
+namespace {
+
+/// In C99 an `inline` function promises a definition elsewhere. Kernels never supply one.
+void keep_inline_definitions(llvm::Module& module) {
+  for (llvm::Function& function : module)
+    if (function.hasAvailableExternallyLinkage())
+      function.setLinkage(llvm::GlobalValue::InternalLinkage);
+}
+
+/// Lists such as `llvm.used` would drag their members into every kernel.
+void drop_linker_lists(llvm::Module& module) {
+  for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals()))
+    if (variable.hasAppendingLinkage())
+      variable.eraseFromParent();
+}
+
+/// The library's `sqrt` lets a back end estimate, and the bare intrinsic does not.
+void round_sqrt_correctly(llvm::Module& module) {
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    llvm::Type* type = function.getReturnType();
+    if (function.isDeclaration() && function.getName().starts_with("_Z4sqrt") &&
+        type->isFPOrFPVectorTy()) {
+      function.replaceAllUsesWith(
+          llvm::Intrinsic::getOrInsertDeclaration(&module, llvm::Intrinsic::sqrt, type));
+      function.eraseFromParent();
+    }
+  }
+}
+
+} // namespace
+
+ModuleResult compile(const CompileRequest& request) {
+  BuildOptions options;
+  try {
+    options = translate_options(request.options, request.dialect);
+  } catch (const InputError& error) {
+    return {.status = BuildStatus::bad_options, .log = fmt::format("error: {}\n", error.what())};
+  }
+
+  return run_module_step([&](llvm::LLVMContext& context, ModuleResult& result) {
+    const SourceFiles files = open_source_files(request, result.dependencies);
+    ClangResult parsed = run_clang(context, files, options.clang_arguments);
+    result.log += parsed.log;
+    result.repeatable = !parsed.read_clock;
+    if (parsed.module) {
+      keep_inline_definitions(*parsed.module);
+      drop_linker_lists(*parsed.module);
+      if (options.correctly_rounded_sqrt)
+        round_sqrt_correctly(*parsed.module);
+    }
+    return std::move(parsed.module);
+  });
+}
+
+} // namespace headrace::frontend

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+// What a compiler would read from its installation. A null byte follows each.
+
+namespace headrace::frontend {
+
+/// OpenCL C's types and macros.
+std::string_view base_header();
+
+/// The built-in functions, in the format of builtin_archive.h.
+std::string_view builtin_archive();
+
+} // namespace headrace::frontend
