@@ -1,0 +1,50 @@
+#include "devices/devices.h"
+
+#include "devices/cpu/cpu_device.h"
+#include "support/error.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace headrace {
+namespace {
+
+struct Kind {
+  std::string_view id;
+  bool is_real; ///< No program should pick a simulator by accident.
+  std::shared_ptr<Device> (*open)(const Settings&);
+};
+
+constexpr std::array kinds{
+    Kind{"cpu", true, [](const Settings& settings) { return cpu_device::open(settings); }},
+};
+
+const Kind& find_kind(std::string_view id) {
+  std::vector<std::string_view> known;
+  for (const Kind& kind : kinds) {
+    if (kind.id == id)
+      return kind;
+    known.push_back(kind.id);
+  }
+  throw InputError(
+      fmt::format("there is no device '{}'; the devices are: {}", id, fmt::join(known, ", ")));
+}
+
+} // namespace
+
+std::vector<std::shared_ptr<Device>> open_devices(const Settings& settings) {
+  std::vector<std::shared_ptr<Device>> devices;
+  for (const std::string& id : settings.devices) {
+    if (std::ranges::count(settings.devices, id) > 1)
+      throw InputError(fmt::format("the device '{}' is listed twice", id));
+    devices.push_back(find_kind(id).open(settings));
+  }
+  for (const Kind& kind : kinds)
+    if (settings.devices.empty() && kind.is_real)
+      devices.push_back(kind.open(settings));
+  return devices;
+}
+
+} // namespace headrace
