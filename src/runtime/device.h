@@ -33,6 +33,9 @@ struct DeviceInfo {
   bool has_fma = false;
   /// If not, a buffer is copied to and from a DeviceMemory as commands need it.
   bool shares_host_memory = true;
+  /// How many commands of one out-of-order queue may run at once. Kernels that wait for each
+  /// other need one each.
+  unsigned concurrent_commands = 1;
 };
 
 /// A block of a device's own memory.

@@ -1,0 +1,116 @@
+#include "runtime/buffer.h"
+
+#include "runtime/host_memory.h"
+
+#include <map>
+#include <mutex>
+
+namespace headrace {
+
+/// The copies of a whole buffer. Bytes that nobody has written are stale nowhere, so they never
+/// move. Those that the host lacks are `newer` on exactly one device.
+class Buffer::Storage {
+public:
+  explicit Storage(const BufferOptions& options)
+      : owned_(options.host ? HostMemory() : HostMemory(options.size)),
+        host_(options.host ? options.host : owned_.data()), size_(options.size),
+        may_move_(options.may_move) {
+    if (may_move_ && options.host)
+      written_.add({0, size_});
+  }
+
+  [[nodiscard]] std::byte* host() const { return host_; }
+
+  void use_on_host(Extent extent, Access access) {
+    if (!may_move_)
+      return;
+    const std::scoped_lock lock(mutex_);
+    if (access != Access::overwrite)
+      download(extent);
+    if (access != Access::read)
+      outdate_copies(extent);
+  }
+
+  std::uintptr_t use_on(Device& device, Extent extent, Access access) {
+    const std::scoped_lock lock(mutex_);
+    Copy& copy = copy_on(device);
+    if (access != Access::overwrite)
+      upload(copy, extent);
+    if (access != Access::read) {
+      outdate_copies(extent);
+      copy.stale.remove(extent);
+      copy.newer.add(extent);
+    }
+    return copy.memory->address() + extent.begin;
+  }
+
+private:
+  struct Copy {
+    std::unique_ptr<DeviceMemory> memory;
+    Extents stale;
+    Extents newer; ///< Than the host's.
+  };
+
+  Copy& copy_on(Device& device) {
+    auto found = copies_.find(&device);
+    if (found == copies_.end())
+      found = copies_.emplace(&device, Copy{device.allocate(size_), written_, {}}).first;
+    return found->second;
+  }
+
+  void download(Extent extent) {
+    for (auto& [device, copy] : copies_) {
+      for (Extent part : copy.newer.within(extent)) {
+        copy.memory->download(part.begin, {host_ + part.begin, part.size()});
+        copy.newer.remove(part);
+      }
+    }
+  }
+
+  void upload(Copy& copy, Extent extent) {
+    for (Extent part : copy.stale.within(extent)) {
+      download(part);
+      copy.memory->upload(part.begin, {host_ + part.begin, part.size()});
+      copy.stale.remove(part);
+    }
+  }
+
+  void outdate_copies(Extent extent) {
+    written_.add(extent);
+    for (auto& [device, copy] : copies_) {
+      copy.stale.add(extent);
+      copy.newer.remove(extent);
+    }
+  }
+
+  HostMemory owned_;
+  std::byte* host_;
+  std::size_t size_;
+  bool may_move_;
+
+  std::mutex mutex_;
+  Extents written_;
+  std::map<Device*, Copy> copies_;
+};
+
+Buffer::Buffer(const BufferOptions& options)
+    : storage_(std::make_shared<Storage>(options)), extent_{0, options.size},
+      host_(storage_->host()) {}
+
+Buffer::Buffer(std::shared_ptr<Buffer> whole, Extent part)
+    : whole_(std::move(whole)), storage_(whole_->storage_),
+      extent_{whole_->extent_.begin + part.begin, whole_->extent_.begin + part.end},
+      host_(whole_->host_ + part.begin) {}
+
+std::byte* Buffer::on_host(Extent part, Access access) {
+  storage_->use_on_host({extent_.begin + part.begin, extent_.begin + part.end}, access);
+  return host_;
+}
+
+std::uintptr_t Buffer::on_device(Device& device, Access access) {
+  if (device.info().shares_host_memory)
+    return reinterpret_cast<std::uintptr_t>(on_host({0, size()}, access));
+  return storage_->use_on(device, extent_, access);
+}
+
+} // namespace headrace

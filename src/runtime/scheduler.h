@@ -1,0 +1,97 @@
+#pragma once
+
+#include "runtime/event.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <span>
+
+namespace headrace {
+
+struct Command {
+  std::unique_ptr<Work> work; ///< Null for a marker.
+  /// It starts after these, and is abandoned if one of them fails.
+  std::span<const std::shared_ptr<Event>> needs;
+  bool follows_all = true;  ///< Whether it starts after all earlier commands of its queue.
+  bool precedes_all = true; ///< Whether all later commands of its queue start after it.
+  bool timed = false;
+  bool blocking = false; ///< Whether it must end before submit returns.
+  bool brief = false;    ///< Whether it takes less time than waking a thread does.
+};
+
+/// Runs commands in an order that their queues and events allow.
+///
+/// Handing a command to another thread and back costs microseconds, so the host's threads do what
+/// they can themselves: a blocking or brief command that has nothing ahead of it runs inside
+/// submit, and a thread that waits runs the commands that it is waiting for. The scheduler's own
+/// threads run the rest. No thread spins, since a kernel needs every core.
+///
+/// Every operation takes amortised constant time however much is queued, and none recurses.
+/// Work and callbacks run, and are destroyed, with no lock held.
+class Scheduler {
+public:
+  /// There is one, since fork and exit concern the whole process. It is never destroyed.
+  static Scheduler& instance();
+
+  /// Has exit wait for the commands that are running, and start no more, before it destroys any
+  /// static object that exists by now.
+  static void pause_at_exit();
+
+  std::shared_ptr<Event> submit(const std::shared_ptr<Queue>& queue, Command command);
+
+  /// Ends an event that has no queue. Returns false if it had ended already.
+  bool end(Event& event, Status outcome);
+
+  /// Calls back once, when the event's status is `wanted` or lower. That may be at once.
+  void listen(Event& event, Status wanted, Event::Callback callback);
+
+  Status poll(const Event& event);
+  Status wait(Event& event);
+
+  /// Waits for all that the queue holds. Returns false if any work threw since the last call.
+  bool finish(const std::shared_ptr<Queue>& queue);
+
+private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  /// A sleeping thread: one of the host's that waits for `event`, or one of ours that is idle.
+  struct Sleeper {
+    const Event* event = nullptr;
+    bool called = false;
+    std::condition_variable alarm;
+
+    void sleep(Lock& lock);
+    void wake();
+  };
+
+  Scheduler();
+
+  Lock enter();
+  static void link(Event& before, Event& after, bool needs_success);
+  static void place(const std::shared_ptr<Event>& event, const Command& command);
+  void make_ready(Event& event);
+  Event& take_ready(Queue& queue);
+  void run(Lock& lock, Event& event);
+  static Status perform(Event& event, std::unique_ptr<Work> work);
+  void conclude(Lock& lock, Event& event, Status outcome);
+  static void announce(Lock& lock, Event& event);
+  void wait(Lock& lock, Event& event);
+
+  // The scheduler's own threads, and the life of the process, are in scheduler_threads.cpp.
+  void call_workers();
+  void serve();
+  void pause();
+  void recover_from_fork();
+
+  std::mutex mutex_;
+  std::vector<Queue*> backlog_; ///< The queues that have ready commands.
+  std::vector<Event*> running_;
+  std::vector<Sleeper*> waiters_;
+  std::vector<Sleeper*> idle_workers_;
+  std::size_t called_workers_ = 0; ///< Woken or started, and yet to look for a command.
+  /// Set at exit and in the child of a fork, until the host next shows an interest in its commands.
+  std::atomic<bool> paused_ = false;
+  std::condition_variable* drained_ = nullptr; ///< Where exit waits for running_ to be empty.
+};
+
+} // namespace headrace
