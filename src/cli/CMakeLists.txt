@@ -1,0 +1,10 @@
+headrace_library(cli
+  SOURCES
+    array.cpp build_command.cpp devices_command.cpp element_type.cpp exec_command.cpp
+    fault_report.cpp kernel_arguments.cpp npy.cpp output.cpp program.cpp range.cpp run_command.cpp
+  USES headrace_devices nlohmann_json::nlohmann_json)
+
+add_executable(headrace main.cpp)
+target_link_libraries(headrace PRIVATE headrace_cli CLI11::CLI11)
+# Optimising CLI11 takes far longer than it could ever save.
+target_compile_options(headrace PRIVATE -O0)

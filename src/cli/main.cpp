@@ -1,0 +1,208 @@
+#include "cli/commands.h"
+#include "support/error.h"
+#include "support/text.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <span>
+
+namespace headrace::cli {
+namespace {
+
+constexpr const char* overview = R"(Examples:
+  headrace run saxpy.cl 2.5 x.npy y.npy out:float:4096=result.npy
+  headrace build saxpy.cl --target cpu -o saxpy
+  headrace exec --device cpu -- clinfo
+
+'headrace COMMAND --help' describes a command.
+Exit status: 1 is a fault in the input, 2 a wrong call, 3 a fault in Headrace.)";
+
+constexpr const char* argument_forms = R"(Give one ARG for each parameter of the kernel:
+  2.5  -3  0xff  1,2,3,4   a number, or a vector
+  FILE.npy                 an array from NumPy, which is left as it is
+  out:float:512x512        a result, which starts as zeros
+  rand:float:4096          random fractions, or integers below 100; the same at each run
+  local:1024               this many bytes of local memory
+Add =FILE.npy to any array to save it after the run. The type may be left out, as in out:4096.
+
+Example:
+  headrace run saxpy.cl 2.5 x.npy rand:float:4096 out:float:4096=result.npy)";
+
+/// A flag sets its variable, so that a program under `exec` obeys it too.
+void add_setting(CLI::App& command, const Setting& setting) {
+  std::string help = fmt::format("{} (default: {})", setting.help, setting.by_default);
+  std::erase(help, '`');
+  const auto apply = [&setting](const std::string& text) {
+    try {
+      Settings trial;
+      if (!text.empty())
+        setting.parse(text, trial);
+    } catch (const InputError& wanted) {
+      throw CLI::ValidationError(
+          fmt::format("{} is '{}', but must be {}", setting.flag(), text, wanted.what()));
+    }
+    setenv(setting.variable, text.c_str(), 1);
+  };
+  command.add_option_function<std::string>(setting.flag(), apply, help)
+      ->type_name(std::string(setting.value))
+      ->group("Settings, each also a variable such as HEADRACE_THREADS");
+}
+
+void add_device(CLI::App& command, std::string& device) {
+  command.add_option("--device", device, "One of 'headrace devices' (default: the first)")
+      ->type_name("D");
+}
+
+void add_source(CLI::App& command, SourceOptions& source) {
+  command.add_option("FILE", source.file, "OpenCL C, or a program binary")
+      ->type_name("")
+      ->required();
+  command.add_option("-D", source.macros, "Define a macro")
+      ->type_name("NAME[=VALUE]")
+      ->allow_extra_args(false);
+  command.add_option("-I", source.include_folders, "Look for included files here")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("--options", source.build_options, "Build options, such as -cl-std=CL3.0")
+      ->type_name("TEXT");
+}
+
+void add_sizes(CLI::App& command, const std::string& flag, std::vector<std::uint64_t>& sizes,
+               const std::string& help) {
+  const auto parse = [flag, &sizes](const std::string& text) {
+    for (const std::string_view size : split(text, ','))
+      sizes.push_back(parse_number<std::uint64_t>(size).value_or(0));
+    if (sizes.size() > 3 || std::ranges::count(sizes, 0) > 0)
+      throw CLI::ValidationError(
+          fmt::format("{} is '{}', but must be 1 to 3 sizes such as 512,512", flag, text));
+  };
+  command.add_option_function<std::string>(flag, parse, help)->type_name("N,N");
+}
+
+/// What the words of a call are parsed into.
+struct Call {
+  Output& output;
+  std::string device;
+  RunOptions run;
+  BuildOptions build;
+  /// For `exec`, the words from "--" on. CLI11 would take one such as "[a,b]" apart.
+  std::span<char*> verbatim;
+
+  [[nodiscard]] Settings settings() const {
+    Settings settings = read_settings();
+    if (!device.empty())
+      settings.devices = {device};
+    return settings;
+  }
+};
+
+void add_run(CLI::App& app, Call& call) {
+  CLI::App& run = *app.add_subcommand("run", "Run a kernel on numbers and .npy files");
+  run.footer(argument_forms);
+  add_source(run, call.run.source);
+  run.add_option("ARG", call.run.arguments, "The kernel's arguments")->type_name("");
+  add_device(run, call.device);
+  run.add_option("--kernel", call.run.kernel, "Which kernel, if the file has several")
+      ->type_name("K");
+  add_sizes(run, "--global", call.run.global,
+            "The range, x first (default: the first result's shape, its last dimension as x)");
+  add_sizes(run, "--local", call.run.local, "The size of a work-group (default: chosen)");
+  run.callback([&] { run_command(call.run, call.settings(), call.output); });
+}
+
+void add_build(CLI::App& app, Call& call) {
+  CLI::App& build = *app.add_subcommand("build", "Compile kernels, and report on their code");
+  build.footer("It writes KERNEL.s for each kernel, the program binary and report.json.");
+  add_source(build, call.build.source);
+  build.add_option("--target", "What to compile for")
+      ->type_name("T")
+      ->check(CLI::IsMember({"cpu"}))
+      ->required();
+  build.add_option("-o,--output", call.build.folder, "The folder to write to")
+      ->type_name("DIR")
+      ->required();
+  build.callback([&] { build_command(call.build, call.settings(), call.output); });
+}
+
+void add_exec(CLI::App& app, Call& call) {
+  CLI::App& exec = *app.add_subcommand("exec", "Run an unchanged OpenCL program on one device");
+  exec.footer("The program and its arguments follow the options. It gets the device whatever type "
+              "it asks for.\n\nExample:\n  headrace exec --device cpu -- clinfo --list");
+  exec.prefix_command();
+  add_device(exec, call.device);
+  exec.callback([&] {
+    std::vector<std::string> program = exec.remaining();
+    // The "--" belongs to the program if its name came first.
+    const bool skips_divider = program.empty() && !call.verbatim.empty();
+    program.insert(program.end(), call.verbatim.begin() + skips_divider, call.verbatim.end());
+    if (program.empty())
+      throw CLI::RequiredError("PROGRAM");
+    if (program[0].starts_with('-'))
+      throw CLI::ExtrasError(std::vector{program[0]});
+    exec_command(program, call.settings());
+  });
+}
+
+int parse_and_run(int argc, char** argv, Output& output) {
+  CLI::App app("Headrace: a compiler and OpenCL platform for accelerator kernels", "headrace");
+  app.set_version_flag("--version", "headrace " HEADRACE_VERSION);
+  app.require_subcommand(0, 1);
+
+  Call call{.output = output};
+  char** command = std::find_if(argv + 1, argv + argc, [](char* word) { return *word != '-'; });
+  if (command != argv + argc && *command == std::string_view("exec"))
+    call.verbatim = {std::find(argv, argv + argc, std::string_view("--")), argv + argc};
+  app.add_subcommand("devices", "List the devices")->callback([&] {
+    devices_command(call.settings(), output);
+  });
+  add_run(app, call);
+  add_build(app, call);
+  add_exec(app, call);
+  app.footer(overview);
+  const std::string json_help = "Print the result, or the error, as JSON";
+  app.add_flag("--json", json_help);
+  for (CLI::App* each : app.get_subcommands({})) {
+    each->add_flag("--json", json_help);
+    for (const Setting& setting : settings_table())
+      add_setting(*each, setting);
+  }
+
+  try {
+    app.parse(argc - call.verbatim.size(), argv);
+    if (app.get_subcommands().empty())
+      throw CLI::ValidationError("give a command: devices, run, build or exec");
+    return success;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    Output::print(output.describe_failure(std::string(error.what()) + " (see --help)"));
+    return wrong_call;
+  }
+}
+
+} // namespace
+} // namespace headrace::cli
+
+int main(int argc, char** argv) {
+  using namespace headrace;
+  using namespace headrace::cli;
+  // Known before the parse, so that a wrong call is reported in the form that was asked for.
+  char** end = std::find(argv, argv + argc, std::string_view("--"));
+  Output output{.json = std::find(argv, end, std::string_view("--json")) != end};
+  const auto fail = [&](ExitStatus status, const std::string& message) {
+    Output::print(output.describe_failure(message));
+    return status;
+  };
+  try {
+    return parse_and_run(argc, argv, output);
+  } catch (const InputError& error) {
+    return fail(bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(bad_input, "there is not enough memory");
+  } catch (const std::exception& error) {
+    return fail(internal_fault, std::string("internal error: ") + error.what());
+  }
+}

@@ -1,0 +1,51 @@
+"""`headrace build`."""
+
+import json
+import os
+import unittest
+from pathlib import Path
+
+from command_case import CommandCase
+
+SOURCE = """kernel void fill(global int* p) { p[get_global_id(0)] = VALUE; }
+kernel void pick(global const int* from, global int* p) {
+  p[get_global_id(0)] = from[from[get_global_id(0)]];
+}
+"""
+
+
+class Build(CommandCase):
+    def setUp(self) -> None:
+        super().setUp()
+        Path("two.cl").write_text(SOURCE)
+
+    def test_writes_assembly_a_report_and_a_binary_that_runs(self) -> None:
+        out, _ = self.call("build two.cl -DVALUE=9 --simd-width 8 --target cpu -o a/b")
+        self.assertIn("fill: width 8, 0 spills\n", out)
+        self.assertEqual(sorted(os.listdir("a/b")), ["fill.s", "pick.s", "report.json", "two.bin"])
+        self.assertIn("ret", Path("a/b/fill.s").read_text())
+        report = json.loads(Path("a/b/report.json").read_text())
+        self.assertEqual((report["version"], report["kernels"][1]["width"]), (1, 8))
+        self.assertEqual(self.result("run a/b/two.bin --kernel fill out:4")["results"][0]["min"], 9)
+
+    def test_a_gather_is_reported_at_its_line(self) -> None:
+        words = "build two.cl -DVALUE=9 --target cpu -o out"
+        self.assertRegex(self.call(words)[0], r"\n  two\.cl:3:\d+: .*gather")
+        fill, pick = self.result(words)["kernels"]
+        self.assertEqual((fill["remarks"], pick["remarks"][0]["line"]), ([], 3))
+
+    def test_a_failure_writes_nothing(self) -> None:
+        _, log = self.call("build two.cl --target cpu -o out", 1)
+        self.assertIn("two.cl:1:57: error: use of undeclared identifier 'VALUE'", log)
+        self.assertFalse(Path("out").exists())
+
+        Path("out/report.json").mkdir(parents=True)
+        self.assert_refused(
+            "build two.cl -DVALUE=9 --target cpu -o out",
+            "cannot write out/report.json: it is not a regular file",
+        )
+        self.assertEqual(os.listdir("out"), ["report.json"])
+
+
+if __name__ == "__main__":
+    unittest.main()
