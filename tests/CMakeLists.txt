@@ -16,7 +16,7 @@ function(headrace_test name)
     ENVIRONMENT HEADRACE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
 
-foreach(folder IN LISTS folders)
+foreach(folder IN LISTS folders ITEMS random)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
