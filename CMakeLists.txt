@@ -13,6 +13,8 @@ foreach(folder IN LISTS folders)
   add_subdirectory(src/${folder})
 endforeach()
 
+add_subdirectory(bench)
+
 if(HEADRACE_TESTS)
   enable_testing()
   add_subdirectory(tests)
