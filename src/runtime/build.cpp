@@ -2,12 +2,12 @@
 
 #include "runtime/module_format.h"
 #include "support/digest.h"
+#include "support/error.h"
+#include "support/files.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 namespace headrace {
 namespace {
@@ -52,9 +52,11 @@ bool is_unchanged(const FileDependency& dependency) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(dependency.path, unreadable))
     return !dependency.digest;
-  std::ostringstream text;
-  text << std::ifstream(dependency.path, std::ios::binary).rdbuf();
-  return dependency.digest == digest(text.view());
+  try {
+    return dependency.digest == digest(read_file(dependency.path));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 std::optional<ModuleResult> find_fresh(const DiskCache& cache, const std::string& key) {

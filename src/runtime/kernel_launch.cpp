@@ -1,36 +1,30 @@
 #include "runtime/kernel_launch.h"
 
-#include <algorithm>
-
 namespace headrace {
 
-std::optional<KernelLaunch> KernelLaunch::prepare(Device& device,
-                                                  std::shared_ptr<DeviceKernel> kernel,
-                                                  const Range& range,
-                                                  std::span<const Binding> bindings) {
-  KernelLaunch launch(device, std::move(kernel), range);
+KernelLaunch::KernelLaunch(Device& device, std::shared_ptr<DeviceKernel> kernel, const Range& range,
+                           std::span<const Binding> bindings)
+    : device_(&device), kernel_(std::move(kernel)), range_(range) {
   std::size_t value_bytes = 0;
   for (const Binding& binding : bindings)
     if (const auto* value = std::get_if<ValueBinding>(&binding))
       value_bytes += value->size();
-  launch.values_.reserve(value_bytes);
-  launch.buffers_.reserve(bindings.size());
-  launch.arguments_.reserve(bindings.size());
+  values_.reserve(value_bytes);
+  buffers_.reserve(bindings.size());
+  arguments_.reserve(bindings.size());
 
   for (const Binding& binding : bindings)
-    if (!launch.add(binding))
-      return std::nullopt;
-  return launch;
+    add(binding);
 }
 
-bool KernelLaunch::add(const Binding& binding) {
+void KernelLaunch::add(const Binding& binding) {
   if (const auto* value = std::get_if<ValueBinding>(&binding)) {
     values_.insert(values_.end(), value->begin(), value->end());
     arguments_.emplace_back(ValueArgument{std::span(values_).last(value->size())});
   } else if (const auto* bound = std::get_if<BufferBinding>(&binding)) {
     std::shared_ptr<Buffer> buffer = bound->buffer.lock();
     if (!buffer)
-      return false;
+      throw UnboundParameter{arguments_.size()};
     arguments_.emplace_back(
         BufferArgument{reinterpret_cast<std::uintptr_t>(buffer->host_address()), buffer->size()});
     buffers_.push_back({arguments_.size() - 1, std::move(buffer), bound->access});
@@ -39,22 +33,13 @@ bool KernelLaunch::add(const Binding& binding) {
   } else if (const auto* local = std::get_if<LocalArgument>(&binding)) {
     arguments_.emplace_back(*local);
   } else {
-    return false;
+    throw UnboundParameter{arguments_.size()};
   }
-  return true;
 }
 
 bool KernelLaunch::is_brief() const {
   // On any other device, the buffers may have to move first.
   return device_->info().shares_host_memory && kernel_->is_brief({range_, arguments_});
-}
-
-std::size_t KernelLaunch::local_argument_bytes() const {
-  std::size_t total = 0;
-  for (const Argument& argument : arguments_)
-    if (const auto* local = std::get_if<LocalArgument>(&argument))
-      total += std::min(local->size, SIZE_MAX - total);
-  return total;
 }
 
 LaunchResult KernelLaunch::run() {

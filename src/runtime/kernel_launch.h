@@ -22,18 +22,20 @@ using ValueBinding = std::vector<std::byte>;
 using Binding =
     std::variant<std::monostate, ValueBinding, BufferBinding, NullBinding, LocalArgument>;
 
+/// A parameter has no argument, or its buffer is gone.
+struct UnboundParameter {
+  std::size_t index;
+};
+
 /// A launch that owns all that it needs, so it may run long after its bindings have changed.
 class KernelLaunch {
 public:
-  /// Yields nothing if a parameter is unbound, or its buffer is gone.
-  static std::optional<KernelLaunch> prepare(Device& device, std::shared_ptr<DeviceKernel> kernel,
-                                             const Range& range, std::span<const Binding> bindings);
-
+  /// Throws UnboundParameter.
+  KernelLaunch(Device& device, std::shared_ptr<DeviceKernel> kernel, const Range& range,
+               std::span<const Binding> bindings);
   KernelLaunch(KernelLaunch&&) = default;
 
   [[nodiscard]] bool is_brief() const;
-  /// The bytes of all local arguments, or the largest number if their sum is larger.
-  [[nodiscard]] std::size_t local_argument_bytes() const;
 
   /// Brings the buffers to the device, and runs the kernel.
   LaunchResult run();
@@ -45,10 +47,7 @@ private:
     Access access;
   };
 
-  KernelLaunch(Device& device, std::shared_ptr<DeviceKernel> kernel, const Range& range)
-      : device_(&device), kernel_(std::move(kernel)), range_(range) {}
-
-  bool add(const Binding& binding);
+  void add(const Binding& binding);
 
   Device* device_;
   std::shared_ptr<DeviceKernel> kernel_;
