@@ -22,8 +22,9 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
 template <class Number, class... Format>
 std::optional<Number> parse_number(std::string_view text, Format... format) {
   Number number{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number, format...);
+  const char* first = text.data();
+  const char* last = first + text.size();
+  const auto [end, error] = std::from_chars(first, last, number, format...);
   if (error != std::errc{} || end != last)
     return std::nullopt;
   return number;

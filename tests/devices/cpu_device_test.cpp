@@ -5,6 +5,7 @@
 
 #include <cfenv>
 #include <csignal>
+#include <cstring>
 #include <pthread.h>
 #include <thread>
 
@@ -120,7 +121,7 @@ TEST_F(CpuDeviceTest, AKernelRoundsToNearestAndTheHostKeepsItsMode) {
 TEST_F(CpuDeviceTest, CodeMayNeedMoreStackThanAThreadHas) {
   constexpr std::size_t size = 64 << 20;
   CpuCode code = code_of([](const CpuLaunch* launch, auto...) {
-    std::array<char, size> array;
+    std::array<std::uint8_t, size> array;
     array.fill(7);
     *argument<int*>(launch, 0) = array[argument<int>(launch, 2)];
   });

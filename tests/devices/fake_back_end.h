@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include <cstring>
 #include <mutex>
 #include <vector>
 
@@ -34,9 +33,7 @@ protected:
 
   template <class T>
   static T argument(const CpuLaunch* launch, std::size_t index) {
-    T value;
-    std::memcpy(static_cast<void*>(&value), launch->arguments + 8 * index, sizeof value);
-    return value;
+    return *reinterpret_cast<const T*>(launch->arguments + 8 * index);
   }
 
   DeviceBuild build(std::size_t kernels = 1) {

@@ -9,7 +9,7 @@ namespace headrace::cpu_device {
 namespace {
 
 TEST(Partition, ClaimedBoxesCoverARangeOnceInWholeTiles) {
-  std::minstd_rand random(1);
+  std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed): a test must repeat.
   for (int round = 0; round < 300; ++round) {
     const Size3 global{1 + random() % 300, 1 + random() % 40, 1 + random() % 4};
     const Size3 tile{1U << random() % 5, 1U << random() % 3, 1};

@@ -109,7 +109,7 @@ private:
     while (const std::optional<Run> run = schedule_.claim(share, wanted)) {
       if (const Version* latest = kernel_.code_->versions.newest(); latest != newest) {
         newest = latest;
-        version = &upgrade(*version, workspace);
+        upgrade(version, workspace);
       }
       for (std::uint64_t next = run->first; next < run->last;)
         workspace.run(*version, bound_.launch, partition_.take_box(next, run->last));
@@ -126,15 +126,16 @@ private:
     busy_.fetch_add(Duration(now - start).count(), std::memory_order_relaxed);
   }
 
-  const Version& upgrade(const Version& current, Workspace& workspace) const try {
+  /// Moves on to the best version there now is, if it can run the rest of this launch.
+  void upgrade(const Version*& version, Workspace& workspace) const try {
     const Version& best = *kernel_.code_->versions.best_for(bound_.observation);
     const CpuCode& code = best.code;
     if (!code.sees_groups && code.needs_whole_tiles && !partition_.keeps_whole(code.tile))
-      return current;
+      return;
     workspace.prepare(best, bound_.launch, bound_.local_bytes);
-    return best;
+    version = &best;
   } catch (const std::bad_alloc&) {
-    return current;
+    return;
   }
 
   CpuKernel& kernel_;
