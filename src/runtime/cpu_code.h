@@ -93,6 +93,7 @@ struct CpuRequest {
   unsigned spill_threshold = 16;
   Dump dump;
   bool wants_assembly = false;
+  bool runs_here = true; ///< Whether to refuse a processor whose code the host cannot run.
   const std::atomic<bool>* cancelled = nullptr; ///< Once true, the request soon fails.
 };
 

@@ -143,7 +143,7 @@ TEST_F(CpuDeviceTest, ALaunchThatBreaksAnAssumptionGetsAVersionWithoutIt) {
   }
   ASSERT_EQ(requests().size(), 3);
   EXPECT_EQ(requests()[1].facts, LaunchFacts{.distinct_buffers = false});
-  EXPECT_EQ(requests()[2].facts, LaunchFacts{.small_range = false});
+  EXPECT_EQ(requests()[2].facts, LaunchFacts{.is_small = false});
 }
 
 TEST_F(CpuDeviceTest, TheLogHasEveryKernelsMessagesInOrder) {

@@ -39,7 +39,12 @@ bool overlap(const BufferArgument& a, const BufferArgument& b) {
   return std::max(a.address, b.address) < std::min(a.address + a.size, b.address + b.size);
 }
 
-bool is_small(const Range& range) {
+bool is_small(const Launch& launch) {
+  for (const Argument& argument : launch.arguments)
+    if (const auto* buffer = std::get_if<BufferArgument>(&argument))
+      if (buffer->size > small_buffer_limit)
+        return false;
+  const Range& range = launch.range;
   for (std::size_t d = 0; d < 3; ++d)
     if (range.global[d] > small_range_limit ||
         range.offset[d] > small_range_limit - range.global[d])
@@ -203,7 +208,7 @@ CpuKernel::BoundLaunch CpuKernel::bind(const Launch& launch, Workspace& workspac
 
   Observation& seen = workspace.observation;
   seen.distinct_buffers = has_distinct_buffers(launch);
-  seen.small_range = is_small(range);
+  seen.is_small = is_small(launch);
   seen.values.resize(Observation::parameters + launch.arguments.size());
   std::ranges::copy(local, &seen.values[Observation::local_size]);
   std::ranges::copy(range.global, &seen.values[Observation::global_size]);
@@ -258,7 +263,7 @@ bool CpuKernel::has_distinct_buffers(const Launch& launch) const {
 
 const Version& CpuKernel::version_for(const Observation& launch) {
   const Version* best = code_->versions.best_for(launch);
-  Assumptions wanted{launch.distinct_buffers, launch.small_range, {}};
+  Assumptions wanted{launch.distinct_buffers, launch.is_small, {}};
   if (specialise_ == Specialise::always && exact_versions_ < most_exact_versions) {
     for (const std::size_t place : places_)
       wanted.values.push_back({place, launch.values[place]});

@@ -29,7 +29,7 @@ void Specialiser::record(const Observation& launch, bool is_new, const Version& 
     period_.first_launch = launches_;
   period_.time += time;
   period_.distinct_buffers &= launch.distinct_buffers;
-  period_.small_range &= launch.small_range;
+  period_.is_small &= launch.is_small;
   if (!version.tuned)
     period_.untuned_time += time;
   period_.last_version = &version;
@@ -40,7 +40,7 @@ std::optional<Assumptions> Specialiser::end_period() {
     return std::nullopt;
   const Period period = std::exchange(period_, {});
 
-  Assumptions steady{period.distinct_buffers, period.small_range, {}};
+  Assumptions steady{period.distinct_buffers, period.is_small, {}};
   // The last version assumes no values, so that whatever comes later still runs tuned code.
   const bool is_last = versions_ + 1 == most_versions;
   for (const auto& [place, value, since] : histories_) {

@@ -43,7 +43,7 @@ private:
     std::uint64_t first_launch = 0; ///< 0 until something is recorded.
     std::chrono::nanoseconds time{};
     bool distinct_buffers = true;
-    bool small_range = true;
+    bool is_small = true;
     std::chrono::nanoseconds untuned_time{};
     const Version* last_version = nullptr;
   };

@@ -8,24 +8,24 @@ namespace headrace::cpu_device {
 namespace {
 
 auto merit(const Version& version) {
-  const auto& [distinct_buffers, small_range, values] = version.assumptions;
-  return std::tuple(version.tuned, distinct_buffers, small_range, values.size());
+  const auto& [distinct_buffers, is_small, values] = version.assumptions;
+  return std::tuple(version.tuned, distinct_buffers, is_small, values.size());
 }
 
 } // namespace
 
 bool Assumptions::hold_for(const Observation& launch) const {
-  return (launch.distinct_buffers || !distinct_buffers) && (launch.small_range || !small_range) &&
+  return (launch.distinct_buffers || !distinct_buffers) && (launch.is_small || !is_small) &&
          std::ranges::all_of(values, [&](Value v) { return launch.values[v.place] == v.value; });
 }
 
 bool Assumptions::include(const Assumptions& other) const {
-  return (distinct_buffers || !other.distinct_buffers) && (small_range || !other.small_range) &&
+  return (distinct_buffers || !other.distinct_buffers) && (is_small || !other.is_small) &&
          std::ranges::includes(values, other.values);
 }
 
 LaunchFacts Assumptions::as_facts(std::size_t parameters) const {
-  LaunchFacts facts{.distinct_buffers = distinct_buffers, .small_range = small_range};
+  LaunchFacts facts{.distinct_buffers = distinct_buffers, .is_small = is_small};
   for (const auto [place, value] : values) {
     if (place >= Observation::parameters) {
       facts.scalars.resize(parameters);

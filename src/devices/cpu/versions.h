@@ -16,7 +16,7 @@ struct Observation {
   enum Place : std::size_t { local_size = 0, global_size = 3, global_offset = 6, parameters = 9 };
 
   bool distinct_buffers = true;
-  bool small_range = true;
+  bool is_small = true;
   std::vector<std::uint64_t> values;
 };
 
@@ -29,7 +29,7 @@ struct Assumptions {
   };
 
   bool distinct_buffers = true;
-  bool small_range = true;
+  bool is_small = true;
   std::vector<Value> values; ///< In order of place.
 
   [[nodiscard]] bool hold_for(const Observation& launch) const;

@@ -1,0 +1,84 @@
+#include "cpu/finish.h"
+
+#include "frontend/primitives.h"
+#include "support/error.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+namespace headrace::cpu {
+namespace {
+
+void inline_calls(Function& caller) {
+  for (bool found = true; found;) {
+    SmallVector<CallInst*> calls;
+    for (Instruction& instruction : instructions(caller))
+      if (auto* call = dyn_cast<CallInst>(&instruction))
+        if (!call->getCalledFunction()->isDeclaration())
+          calls.push_back(call);
+    found = !calls.empty();
+    for (CallInst* call : calls) {
+      InlineFunctionInfo unused;
+      const InlineResult result = InlineFunction(*call, unused, false, nullptr, false);
+      if (!result.isSuccess())
+        throw InternalError(result.getFailureReason());
+    }
+  }
+}
+
+/// A group runs on one thread, so nothing else can touch its local memory.
+void unlock_local_atomics(Function& group) {
+  for (Instruction& instruction : make_early_inc_range(instructions(group))) {
+    auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+    if (update && update->getPointerAddressSpace() == frontend::local_space)
+      lowerAtomicRMWInst(update);
+    else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
+             exchange && exchange->getPointerAddressSpace() == frontend::local_space)
+      lowerAtomicCmpXchgInst(exchange);
+  }
+}
+
+} // namespace
+
+void optimise_lone_loop(Function& loop, transform::LlvmPasses& passes) {
+  passes.run(loop, "simplifycfg,loop(indvars),instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+                   "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,"
+                   "loop(loop-unroll-full),early-cse,loop-mssa(licm),simplifycfg");
+}
+
+void optimise_group(Function& group, transform::LlvmPasses& passes, bool is_tuned) {
+  inline_calls(group);
+  unlock_local_atomics(group);
+  passes.run(group, "early-cse,adce,simplifycfg,loop-mssa(licm,loop-deletion)");
+  if (is_tuned)
+    passes.run(group, "jump-threading,loop(indvars,loop-deletion,loop-unroll-full),"
+                      "early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),dse,adce");
+  passes.run(group, "simplifycfg<no-keep-loops>");
+}
+
+void merge_into_entry(Function& entry, Function& group) {
+  // The body keeps its positions as they are, because the call to it has none.
+  DISubprogram* source = group.getSubprogram();
+  inline_calls(entry);
+  Module& module = *entry.getParent();
+  for (Function& function : module)
+    if (&function != &entry)
+      function.dropAllReferences();
+  for (Function& function : make_early_inc_range(module))
+    if (&function != &entry && function.use_empty())
+      function.eraseFromParent();
+  entry.setSubprogram(source);
+  for (GlobalVariable& table : make_early_inc_range(module.globals())) {
+    table.removeDeadConstantUsers();
+    table.setLinkage(GlobalValue::PrivateLinkage);
+    if (table.use_empty())
+      table.eraseFromParent();
+  }
+}
+
+} // namespace headrace::cpu

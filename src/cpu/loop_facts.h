@@ -1,0 +1,19 @@
+#pragma once
+
+#include "transform/llvm_passes.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace headrace::cpu {
+
+/// What scalar evolution knows about the loops of a work-item that is prepared for widening.
+struct LoopFacts {
+  /// Iterations of each loop, by its header, where they are known.
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> trips;
+  /// The bytes by which a load or store moves in each iteration of its loop, if that is constant.
+  llvm::DenseMap<const llvm::Instruction*, std::int64_t> steps;
+};
+
+LoopFacts find_loop_facts(llvm::Function& function, transform::LlvmPasses& passes);
+
+} // namespace headrace::cpu

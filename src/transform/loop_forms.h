@@ -1,0 +1,18 @@
+#pragma once
+
+#include "transform/llvm_passes.h"
+
+namespace headrace::transform {
+
+/// Asks for a loop to be unrolled in full where that lets a private array live in registers, and
+/// not at all where it would copy a barrier.
+void advise_unrolling(llvm::Function& function, LlvmPasses& passes);
+
+/// Unrolls a loop by `count`, with another loop for the iterations that are left over.
+void unroll_loop(llvm::BasicBlock& header, unsigned count, LlvmPasses& passes);
+
+/// Moves a loop to a function of its own, which a tile then calls for one lane after another.
+/// Returns null if it cannot.
+llvm::Function* outline_loop(llvm::BasicBlock& header);
+
+} // namespace headrace::transform

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include <vector>
+
+namespace headrace::transform {
+
+/// What a kernel does, whichever launch it is compiled for.
+struct Summary {
+  std::vector<bool> writes; ///< For each parameter, whether memory may change through it.
+  bool sees_groups = false; ///< Whether it can tell how its range is cut into groups.
+  bool prints = false;
+  /// An atomic or volatile access by which it may wait for another work-item of its own group.
+  const llvm::Instruction* waits_at = nullptr;
+};
+
+/// The kernel's variables should be in registers already.
+Summary summarise(llvm::Function& kernel);
+
+/// Turns `group_id * local_size + local_id`, as CUDA programs spell it, into the global id.
+void recognise_global_ids(llvm::Function& kernel);
+
+} // namespace headrace::transform
