@@ -1,6 +1,5 @@
 #include "runtime/compiler_library.h"
 
-#include "runtime/scheduler.h"
 #include "support/error.h"
 
 #include <fmt/core.h>
@@ -24,8 +23,6 @@ const Compiler& load_compiler() {
   void* entry = library ? dlsym(library, "headrace_compiler") : nullptr;
   if (!entry)
     throw InternalError(fmt::format("cannot load the compiler: {}", dlerror()));
-  // A launch may be compiling a version of its kernel when exit comes to destroy LLVM.
-  Scheduler::pause_at_exit();
   return *reinterpret_cast<decltype(&headrace_compiler)>(entry)();
 }
 

@@ -28,7 +28,7 @@ void Extents::remove(Extent extent) {
 std::vector<Extent> Extents::within(Extent extent) const {
   std::vector<Extent> parts;
   for (auto held = begins_.upper_bound(extent.begin);
-       held != begins_.end() && held->second < extent.end; ++held)
+       extent.size() != 0 && held != begins_.end() && held->second < extent.end; ++held)
     parts.push_back({std::max(extent.begin, held->second), std::min(extent.end, held->first)});
   return parts;
 }

@@ -32,6 +32,7 @@ void Scheduler::Sleeper::wake() {
 }
 
 std::shared_ptr<Event> Scheduler::submit(const std::shared_ptr<Queue>& queue, Command command) {
+  pause_when_main_thread_exits();
   auto event = std::make_shared<Event>();
   event->work_ = std::move(command.work);
   event->queue_ = queue;

@@ -33,10 +33,6 @@ public:
   /// There is one, since fork and exit concern the whole process. It is never destroyed.
   static Scheduler& instance();
 
-  /// Has exit wait for the commands that are running, and start no more, before it destroys any
-  /// static object that exists by now.
-  static void pause_at_exit();
-
   std::shared_ptr<Event> submit(const std::shared_ptr<Queue>& queue, Command command);
 
   /// Ends an event that has no queue. Returns false if it had ended already.
@@ -79,7 +75,10 @@ private:
 
   // The scheduler's own threads, and the life of the process, are in scheduler_threads.cpp.
   void call_workers();
+  bool start_worker();
   void serve();
+  static void pause_when_main_thread_exits();
+  /// Lets the commands that are running end, and starts no more.
   void pause();
   void recover_from_fork();
 

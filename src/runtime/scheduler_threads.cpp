@@ -1,34 +1,17 @@
 #include "runtime/scheduler.h"
+#include "support/threads.h"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <pthread.h>
+#include <system_error>
+#include <unistd.h>
 
 namespace headrace {
 namespace {
 
 /// A kernel that never ends must not keep the process from exiting.
 constexpr std::chrono::seconds exit_patience{2};
-
-/// The thread blocks all signals, so that they go to the host's threads, which expect them.
-bool start_detached_thread(void* (*body)(void*), void* argument) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  // A fault that is blocked kills the process without running the host's handler.
-  for (int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL})
-    sigdelset(&all, fault);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  pthread_t thread{};
-  const bool started = pthread_create(&thread, nullptr, body, argument) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (started) {
-    pthread_setname_np(thread, "headrace-queue");
-    pthread_detach(thread);
-  }
-  return started;
-}
 
 } // namespace
 
@@ -42,8 +25,16 @@ Scheduler::Scheduler() {
                  [] { instance().recover_from_fork(); });
 }
 
-void Scheduler::pause_at_exit() {
-  std::atexit([] { instance().pause(); });
+/// A running kernel may use any static object, the host's or LLVM's. The main thread's own objects
+/// are destroyed before all of those, whenever they were made.
+void Scheduler::pause_when_main_thread_exits() {
+  struct Guard {
+    ~Guard() {
+      if (gettid() == getpid())
+        instance().pause();
+    }
+  };
+  thread_local const Guard guard;
 }
 
 /// Sees that a thread is on its way for each command that could start now.
@@ -55,24 +46,28 @@ void Scheduler::call_workers() {
     if (queue->running_ < queue->width_)
       wanted += std::min<std::size_t>(queue->ready_.size(), queue->width_ - queue->running_);
 
-  const auto body = [](void* scheduler) -> void* {
-    static_cast<Scheduler*>(scheduler)->serve();
-    return nullptr;
-  };
   for (; called_workers_ < wanted; ++called_workers_) {
     if (!idle_workers_.empty()) {
       idle_workers_.back()->wake();
       idle_workers_.pop_back();
-    } else if (start_detached_thread(body, this)) {
-      pause_at_exit();
-    } else {
+    } else if (!start_worker()) {
       return; // The commands stay ready, for a busy worker or a waiting thread to take.
     }
   }
 }
 
+bool Scheduler::start_worker() try {
+  start_thread([this] { serve(); }).detach();
+  // For an exit from another thread, and for commands that an exit handler submits.
+  std::atexit([] { instance().pause(); });
+  return true;
+} catch (const std::system_error&) {
+  return false;
+}
+
 void Scheduler::serve() {
   const auto has_room = [](const Queue* queue) { return queue->running_ < queue->width_; };
+  pthread_setname_np(pthread_self(), "headrace-queue");
   Lock lock(mutex_);
   while (true) {
     --called_workers_;

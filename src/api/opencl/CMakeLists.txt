@@ -15,6 +15,7 @@ function(headrace_icd target name source)
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${exports} LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:-z,defs)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINK_DEPENDS ${exports})
+  add_dependencies(${target} headrace-compiler)
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/${name}.icd CONTENT "$<TARGET_FILE:${target}>\n")
 endfunction()
 

@@ -1,0 +1,134 @@
+#include "api/fixture.h"
+#include "support/files.h"
+#include "support/scratch_folder.h"
+
+#include <cstdlib>
+#include <dlfcn.h>
+#include <sys/wait.h>
+
+// How the library behaves in someone else's process.
+
+namespace headrace::test {
+namespace {
+
+/// Settings are read once, and the loader picks its library once, so these tests each need a new
+/// process. That runs the test from its start again, up to and including `body`.
+void in_new_process(const std::function<void()>& body) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [&] {
+    body();
+    std::exit(testing::Test::HasFailure() ? 1 : 0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
+}
+
+bool is_llvm_loaded() {
+  return read_file("/proc/self/maps").find("libLLVM") != std::string::npos;
+}
+
+cl_context open_context(cl_device_type types) {
+  load_platform("headrace");
+  cl_int code = CL_SUCCESS;
+  cl_context context = clCreateContextFromType(nullptr, types, nullptr, nullptr, &code);
+  ok(code);
+  return context;
+}
+
+void build_increment() {
+  const char* source = increment_source;
+  cl_program program =
+      clCreateProgramWithSource(open_context(CL_DEVICE_TYPE_CPU), 1, &source, nullptr, nullptr);
+  ok(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+}
+
+TEST(Process, TheLibraryExportsOnlyWhatALoaderNeeds) {
+  void* library = dlopen(HEADRACE_BUILD "/lib/libheadrace.so", RTLD_NOW);
+  ASSERT_NE(library, nullptr);
+  EXPECT_NE(dlsym(library, "clIcdGetPlatformIDsKHR"), nullptr);
+  EXPECT_EQ(dlsym(library, "clCreateBuffer"), nullptr);
+}
+
+TEST(Process, ListingDevicesLoadsNoLlvmAndStartsNoThread) {
+  in_new_process([] {
+    open_context(CL_DEVICE_TYPE_ALL);
+    EXPECT_FALSE(is_llvm_loaded());
+    EXPECT_THAT(read_file("/proc/self/status"), HasSubstr("Threads:\t1\n"));
+  });
+}
+
+TEST(Process, ACachedBuildLoadsNoLlvm) {
+  in_new_process([] {
+    const ScratchFolder cache;
+    setenv("HEADRACE_CACHE_DIR", (cache / "cache").c_str(), 1);
+    if (fork() == 0) {
+      build_increment();
+      _exit(0);
+    }
+    wait(nullptr);
+    build_increment();
+    EXPECT_FALSE(is_llvm_loaded());
+  });
+}
+
+TEST(Process, ABadSettingLeavesNoDevicesAndSaysWhy) {
+  in_new_process([] {
+    setenv("HEADRACE_THREADS", "many", 1);
+    cl_platform_id platform = load_platform("headrace");
+    cl_uint count = 0;
+    EXPECT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count),
+              CL_DEVICE_NOT_FOUND);
+    EXPECT_THAT(ask_text(clGetPlatformInfo, platform, CL_PLATFORM_VERSION),
+                HasSubstr("(no devices: HEADRACE_THREADS"));
+  });
+}
+
+TEST(Process, AnyDeviceTypeGivesTheCpuToAProgramThatWantsAGpu) {
+  in_new_process([] {
+    setenv("HEADRACE_DEVICES", "cpu", 1);
+    setenv("HEADRACE_ANY_DEVICE_TYPE", "1", 1);
+    cl_context context = open_context(CL_DEVICE_TYPE_GPU);
+    cl_device_id device = nullptr;
+    ok(clGetDeviceIDs(load_platform(), CL_DEVICE_TYPE_GPU, 1, &device, nullptr));
+    EXPECT_EQ(ask<cl_device_id>(clGetContextInfo, context, CL_CONTEXT_DEVICES), device);
+  });
+}
+
+FOR_EACH_DEVICE(Processes, OnDevice);
+
+TEST_P(Processes, AForkedChildGoesOnWithItsParentsObjects) {
+  constexpr size_t items = 1 << 20;
+  cl_kernel increment = make_kernel(increment_source);
+  cl_mem buffer = make_buffer(Ints(items));
+  set_arguments(increment, buffer);
+  const auto launch_and_poll = [&] {
+    cl_event* done = new_event();
+    ok(launch(increment, items, done));
+    while (status_of(*done) > CL_COMPLETE)
+      sched_yield();
+  };
+  launch_and_poll();
+  const pid_t child = fork();
+  if (child == 0) {
+    launch_and_poll();
+    _exit(read(buffer) == Ints(items, 2) ? 0 : 1);
+  }
+  int outcome = -1;
+  waitpid(child, &outcome, 0);
+  EXPECT_EQ(outcome, 0);
+  EXPECT_TRUE(read(buffer) == Ints(items, 1));
+}
+
+TEST_P(Processes, TheHostMayExitWithWorkInFlight) {
+  in_new_process([&] {
+    constexpr size_t items = 1 << 22;
+    cl_kernel increment = make_kernel(increment_source);
+    static Ints destroyed_at_exit(items);
+    set_arguments(increment, make(clCreateBuffer, clReleaseMemObject, context, CL_MEM_USE_HOST_PTR,
+                                  items * sizeof(cl_int), destroyed_at_exit.data()));
+    for (int i = 0; i < 100'000; ++i)
+      ok(launch(increment, items));
+  });
+}
+
+} // namespace
+} // namespace headrace::test
