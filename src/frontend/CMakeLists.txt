@@ -2,17 +2,18 @@ find_program(OPENCL_CLANG clang PATHS ${LLVM_PREFIX}/bin NO_DEFAULT_PATH REQUIRE
 find_path(CLANG_HEADERS opencl-c-base.h PATHS ${LLVM_PREFIX}/lib/clang/22/include
           NO_DEFAULT_PATH REQUIRED)
 
-# compile_builtins(FILES name... [OPTIONS option...]) adds builtins/NAME.cl to builtin_bitcode.
+# compile_builtins(FILES name... [SUFFIX text] [OPTIONS option...]) compiles each builtins/NAME.cl,
+# and adds the result to the list builtin_bitcode.
 function(compile_builtins)
-  cmake_parse_arguments(arg "" "" "FILES;OPTIONS" ${ARGN})
+  cmake_parse_arguments(arg "" "SUFFIX" "FILES;OPTIONS" ${ARGN})
   set(extensions -all +cl_khr_fp64 +__opencl_c_fp64 +cl_khr_byte_addressable_store
                  +cl_khr_int64_base_atomics +cl_khr_int64_extended_atomics)
   list(JOIN extensions "," extensions)
   foreach(name IN LISTS arg_FILES)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/builtins/${name}.cl)
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}${arg_SUFFIX}.bc)
     add_custom_command(OUTPUT ${output}
-      COMMAND ${OPENCL_CLANG} --target=nvptx64-unknown-unknown -cl-std=CL3.0
+      COMMAND ${OPENCL_CLANG} --target=nvptx64-unknown-unknown -cl-std=CL3.0 -cl-no-stdinc
               -Xclang -cl-ext=${extensions} -O2 -fno-builtin -fno-math-errno -ffp-contract=off
               -fno-vectorize -fno-slp-vectorize -fno-strict-aliasing -Wall ${arg_OPTIONS}
               -Xclang -no-enable-noundef-analysis
@@ -23,7 +24,14 @@ function(compile_builtins)
   set(builtin_bitcode ${builtin_bitcode} PARENT_SCOPE)
 endfunction()
 
-compile_builtins(FILES atomics print work_items OPTIONS -cl-fp32-correctly-rounded-divide-sqrt)
+set(exact -cl-fp32-correctly-rounded-divide-sqrt)
+compile_builtins(FILES estimates)
+compile_builtins(FILES atomics half_memory integers limits print vector_forms vector_memory
+                       work_items OPTIONS ${exact})
+foreach(bits 32 64)
+  compile_builtins(FILES exponential logarithm power scaling trigonometry
+                   SUFFIX ${bits} OPTIONS ${exact} -DBITS=${bits})
+endforeach()
 
 headrace_library(bitcode LLVM SOURCES bitcode.cpp USES headrace_support)
 

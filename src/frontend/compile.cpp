@@ -5,6 +5,8 @@
 #include "frontend/source_files.h"
 #include "support/error.h"
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 
 #include <fmt/format.h>
@@ -24,6 +26,14 @@ void drop_linker_lists(llvm::Module& module) {
   for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals()))
     if (variable.hasAppendingLinkage())
       variable.eraseFromParent();
+}
+
+/// Clang takes an unsigned index never to point backwards, but `row[get_local_id(0) - 1]` does.
+void allow_negative_indices(llvm::Module& module) {
+  for (llvm::Function& function : module)
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      if (auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+        address->setNoWrapFlags(address->getNoWrapFlags().withoutNoUnsignedWrap());
 }
 
 /// The library's `sqrt` lets a back end estimate, and the bare intrinsic does not.
@@ -57,6 +67,7 @@ ModuleResult compile(const CompileRequest& request) {
     if (parsed.module) {
       keep_inline_definitions(*parsed.module);
       drop_linker_lists(*parsed.module);
+      allow_negative_indices(*parsed.module);
       if (options.correctly_rounded_sqrt)
         round_sqrt_correctly(*parsed.module);
     }

@@ -28,14 +28,18 @@ std::unique_ptr<llvm::Module> read_file(llvm::LLVMContext& context, const char* 
 }
 
 /// Kernels are compiled without type-based aliasing, and assumptions are only more calls for a
-/// back end to handle. libclc's error bounds leave no room for an estimated division.
+/// back end to handle. libclc's error bounds leave no room for an estimated division, and it
+/// overflows in places where its flags say that it does not.
 void drop_hints(llvm::Module& module, bool is_libclc) {
   for (llvm::Function& function : module) {
     llvm::SmallVector<llvm::WeakTrackingVH> conditions;
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(instructions(function))) {
       instruction.setMetadata(llvm::LLVMContext::MD_tbaa, nullptr);
-      if (is_libclc)
+      if (is_libclc) {
         instruction.setMetadata(llvm::LLVMContext::MD_fpmath, nullptr);
+        instruction.dropPoisonGeneratingAnnotations();
+        instruction.dropUBImplyingAttrsAndMetadata();
+      }
       if (llvm::isa<llvm::AssumeInst>(instruction)) {
         conditions.emplace_back(instruction.getOperand(0));
         instruction.eraseFromParent();

@@ -3,6 +3,9 @@
 
 #pragma once
 
+// Clang's implicit declarations of a name vanish once a file declares one overload of it.
+#include <opencl-c.h>
+
 #define BUILTIN __attribute__((overloadable))
 #define HELPER static inline __attribute__((always_inline, overloadable))
 
