@@ -8,3 +8,4 @@ add_executable(headrace main.cpp)
 target_link_libraries(headrace PRIVATE headrace_cli CLI11::CLI11)
 # Optimising CLI11 takes far longer than it could ever save.
 target_compile_options(headrace PRIVATE -O0)
+add_dependencies(headrace headrace-compiler headrace_icd)

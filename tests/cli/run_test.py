@@ -134,6 +134,13 @@ class Run(CommandCase):
         self.write_kernel("ulong address", "*(global int*)address = 1;")
         self.assert_refused("run k.cl 64", "'k' touched memory that is in none of its arguments")
 
+    def test_a_dump_has_each_version(self) -> None:
+        self.call("run saxpy.cl --dump d --specialise always 1 rand:9 rand:9 out:9")
+        self.assertEqual(len(list(Path("d").glob("saxpy-*.cl"))), 1)
+        for version in "general", "tuned":
+            suffixes = {file.suffix for file in Path("d").glob(f"saxpy-{version}-*/*")}
+            self.assertEqual(suffixes, {".ll", ".dot", ".s"})
+
     def test_a_cached_run_does_not_load_llvm(self) -> None:
         words = "run saxpy.cl --cache-dir cache 1 rand:9 rand:9 out:9"
         loaded = ["libLLVM" in self.call(words, LD_DEBUG="files")[1] for _ in range(2)]

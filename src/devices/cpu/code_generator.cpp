@@ -54,6 +54,9 @@ CpuResult CodeGenerator::generate(const std::string& kernel, const LaunchFacts& 
     if (std::optional<CpuResult> cached = read_code(*bytes))
       return std::move(*cached);
   CpuResult result = generate_(request);
+  // Nothing else shows why a version failed in the background.
+  if (!result.log.empty())
+    request.dump.write(DumpKind::log, "version.log", result.log);
   if (result.code)
     cache_.store(key, write_code(result));
   return result;
