@@ -49,8 +49,9 @@ public:
       if (node->dominator && !node->rejoins())
         chance *= shapes_.divergence().has_own_mask(*node) ? 0.95 : 0.7;
       chances[node] = chance;
+      const bool is_masked = node->dominator && shapes_.divergence().has_own_mask(*node);
       if (!node->loop) {
-        slots += chance * block_slots(*node->block, unroll);
+        slots += chance * block_slots(*node->block, unroll) * (is_masked ? mask_burden() : 1);
         continue;
       }
       const Estimate own = best_form(*node);
@@ -66,6 +67,9 @@ public:
   }
 
 private:
+  /// There are registers for only a few masks, and a wide tile seldom has no lane to run.
+  [[nodiscard]] double mask_burden() const { return tiling_.parts > 4 ? 1.5 : 1; }
+
   [[nodiscard]] double trips_of(const ControlNode& loop) const {
     return model_.loop_facts.trips.lookup_or(loop.block, unknown_trips);
   }
@@ -132,22 +136,29 @@ private:
         if (each.mayReadOrWriteMemory() && model_.loop_facts.steps.lookup_or(&each, 1) != 0 &&
             !walks_a_row(each))
           return 1;
-    return std::clamp(trips_of(node) / 4, 1.0, model_.processor.vector_bits / 64.0);
+    return std::clamp(trips_of(node) / 2, 1.0, model_.processor.vector_bits / 32.0);
   }
 
   double block_slots(const BasicBlock& block, unsigned unroll) {
     double slots = 0;
     for (const Access& access : find_accesses(block, shapes_, likely_))
-      slots += access_slots(access, unroll) * copies(*access.place);
+      slots += access_slots(access, unroll) * copies(*access.place) + leap_slots(access);
     for (const Instruction& instruction : block) {
       if (is_barrier(instruction))
         slots += is_one_tile_ ? 0 : 3 + 1.5 * tiling_.parts;
       else if (runs_per_work_item(instruction))
-        slots += 4.0 * tiling_.width();
+        slots += 2.0 * tiling_.width();
       else if (!isa<LoadInst, StoreInst>(instruction))
         slots += operation_slots(instruction) * copies(instruction);
     }
     return slots;
+  }
+
+  /// A loop that leaps through memory starts a new run of cache lines in each iteration.
+  [[nodiscard]] double leap_slots(const Access& access) const {
+    if (AbsoluteValue(model_.loop_facts.steps.lookup(access.place)) < 1024)
+      return 0;
+    return 8.0 * (tiling_.part_dimension == tiling_.lane_dimension ? 1 : copies(*access.place));
   }
 
   [[nodiscard]] unsigned copies(const Instruction& instruction) const {

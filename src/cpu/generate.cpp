@@ -3,6 +3,7 @@
 #include "cpu/entry.h"
 #include "cpu/finish.h"
 #include "cpu/plan.h"
+#include "cpu/register_pressure.h"
 #include "cpu/remarks.h"
 #include "cpu/stages.h"
 #include "frontend/frontend.h"
@@ -96,6 +97,8 @@ private:
     stages_.reached("widened", *wide.function);
     optimise_group(*wide.function, passes_, request_.tuned);
 
+    const unsigned invariants = count_invariant_vectors(*wide.function);
+
     CpuResult result{.code = common_, .log = log_of(plan), .remarks = plan.remarks};
     CpuCode& code = *result.code;
     code.tile = plan.widening.tiling.tile();
@@ -106,6 +109,9 @@ private:
     merge_into_entry(entry, *wide.function);
     stages_.reached("final", entry);
     emit(entry, result);
+    code.spills -= std::min(code.spills, invariants);
+    request_.dump.write(DumpKind::log, fmt::format("width-{}.log", code.width()),
+                        describe(plan, code));
     return {std::move(result), plan.widening.tiling};
   }
 
@@ -155,10 +161,18 @@ private:
   [[nodiscard]] std::string log_of(const Plan& plan) const {
     if (!plan.obstacle)
       return "";
-    const auto& [file, line, column, text] = *plan.obstacle;
-    return fmt::format("{}note: kernel '{}' is not vectorised: {}\n",
-                       line == 0 ? "" : fmt::format("{}:{}:{}: ", file, line, column),
-                       request_.kernel, text);
+    Remark reason = *plan.obstacle;
+    reason.text = fmt::format("kernel '{}' is not vectorised: {}", request_.kernel, reason.text);
+    return as_note(reason);
+  }
+
+  [[nodiscard]] std::string describe(const Plan& plan, const CpuCode& code) const {
+    std::string text = fmt::format("tile {}, {} lanes along dimension {}, {} spills\n",
+                                   fmt::join(code.tile, "x"), plan.widening.tiling.lanes,
+                                   plan.widening.tiling.lane_dimension, code.spills);
+    for (const Remark& remark : plan.remarks)
+      text += as_note(remark);
+    return text + log_of(plan);
   }
 
   CpuRequest request_;

@@ -1,5 +1,8 @@
 #include "cpu/register_pressure.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+
 using namespace llvm;
 using namespace headrace::transform;
 
@@ -49,6 +52,18 @@ unsigned peak_registers(const ControlTree& tree, const Loop* loop, const Shapes&
     }
   }
   return peak;
+}
+
+unsigned count_invariant_vectors(Function& wide) {
+  const DominatorTree dominators(wide);
+  const LoopInfo loops(dominators);
+  return count_if(instructions(wide), [&](const Instruction& value) {
+    const unsigned depth = loops.getLoopDepth(value.getParent());
+    const auto is_deeper = [&](const User* user) {
+      return loops.getLoopDepth(cast<Instruction>(user)->getParent()) > depth;
+    };
+    return isa<ShuffleVectorInst>(value) && getSplatValue(&value) && any_of(value.users(), is_deeper);
+  });
 }
 
 } // namespace headrace::cpu

@@ -4,6 +4,8 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include <fmt/format.h>
+
 using namespace llvm;
 using namespace headrace::transform;
 
@@ -20,6 +22,12 @@ Remark remark_at(const DebugLoc& position, std::string text) {
 
 Remark remark_at(const Instruction& instruction, std::string text) {
   return remark_at(instruction.getDebugLoc(), std::move(text));
+}
+
+std::string as_note(const Remark& remark) {
+  const auto& [file, line, column, text] = remark;
+  return fmt::format("{}note: {}\n", line == 0 ? "" : fmt::format("{}:{}:{}: ", file, line, column),
+                     text);
 }
 
 std::vector<Remark> remark_on(const ControlTree& tree, const Shapes& shapes,

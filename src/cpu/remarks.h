@@ -7,6 +7,9 @@ namespace headrace::cpu {
 
 Remark remark_at(const llvm::Instruction& instruction, std::string text);
 
+/// A line of a build log.
+std::string as_note(const Remark& remark);
+
 /// Names the lines that stay slow under a plan: gathers, scatters and loops that run lane by lane.
 std::vector<Remark> remark_on(const transform::ControlTree& tree, const transform::Shapes& shapes,
                               llvm::ArrayRef<LoopForm> loops);

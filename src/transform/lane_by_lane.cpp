@@ -60,7 +60,7 @@ public:
     if (const auto found = arrays_.find(value); found != arrays_.end())
       return found->second.get(lane);
     const Shape::Step step = builder_.shapes.of(value).lane;
-    if (!step)
+    if (is_computed_per_lane(value))
       return copy_with(builder_, *cast<Instruction>(value),
                        [&](const Value* operand) { return get(operand, lane); });
     Value* first = builder_.scalar(value, part_);
@@ -73,15 +73,21 @@ public:
   }
 
 private:
+  /// An index is half the size of a pointer, and the processor adds it for nothing. A displacement
+  /// may not have been widened yet, for an access can be made before its place.
+  [[nodiscard]] bool is_computed_per_lane(const Value* value) const {
+    const auto* address = dyn_cast<GetElementPtrInst>(value);
+    return address && (address->hasAllConstantIndices() || !builder_.shapes.of(value).lane);
+  }
+
   void keep(const Value* value) {
-    if (builder_.shapes.of(value).lane || arrays_.contains(value))
-      return;
-    // An index is half the size of a pointer, and the processor adds it for nothing.
-    if (const auto* address = dyn_cast<GetElementPtrInst>(value)) {
-      for (const Value* operand : address->operands())
+    if (is_computed_per_lane(value)) {
+      for (const Value* operand : cast<Instruction>(value)->operands())
         keep(operand);
       return;
     }
+    if (builder_.shapes.of(value).lane || arrays_.contains(value))
+      return;
     const LaneArray array(builder_, value->getType());
     array.fill(builder_.vector(value, part_));
     arrays_.try_emplace(value, array);

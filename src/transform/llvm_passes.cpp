@@ -5,6 +5,7 @@
 
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
 
 using namespace llvm;
 
@@ -29,6 +30,13 @@ LlvmPasses::LlvmPasses(TargetMachine* machine) : managers_(std::make_unique<Mana
     alias.registerFunctionAnalysis<BasicAA>();
     return alias;
   });
+  // A counter that differs between lanes would take twice the registers if it were widened.
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, LoopPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == "narrow-indvars")
+          passes.addPass(IndVarSimplifyPass(/*WidenIndVars=*/false));
+        return name == "narrow-indvars";
+      });
   builder.registerModuleAnalyses(modules);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);

@@ -14,9 +14,7 @@ bool stays_scalar(const Shapes& shapes, const Use& operand) {
   if (const auto* call = dyn_cast<IntrinsicInst>(user))
     return isVectorIntrinsicWithScalarOpAtArg(call->getIntrinsicID(), operand.getOperandNo(),
                                               nullptr);
-  const bool may_mix =
-      isa<GetElementPtrInst>(user) || (isa<SelectInst>(user) && operand.getOperandNo() == 0);
-  return may_mix && shapes.of(operand.get()).lane == 0;
+  return isa<GetElementPtrInst>(user) && shapes.of(operand.get()).lane == 0;
 }
 
 Instruction* vector_copy(WideBuilder& builder, const Instruction& instruction, unsigned part) {

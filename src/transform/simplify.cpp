@@ -51,7 +51,7 @@ void optimise_work_item(Function& function, LlvmPasses& passes, bool is_tuned) {
   passes.run(function, "sroa," + combine + ",simplifycfg," + hoist + ",early-cse<memssa>");
   if (is_tuned) {
     passes.run(function, "correlated-propagation,simplifycfg," + combine +
-                             ",loop(indvars<no-widen-indvars>,loop-deletion)");
+                             ",loop(narrow-indvars,loop-deletion)");
     advise_unrolling(function, passes);
     passes.run(function, "loop(loop-unroll-full),sroa,early-cse<memssa>," + combine +
                              ",simplifycfg,correlated-propagation,dse," + hoist);
