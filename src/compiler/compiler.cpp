@@ -27,8 +27,7 @@ public:
     } catch (const InputError& error) {
       result.log = fmt::format("error: {}\n", error.what());
     } catch (const std::exception& error) {
-      result.log =
-          fmt::format("internal error in kernel '{}': {}\n", request.kernel, error.what());
+      result.log = fmt::format("internal error in kernel '{}': {}\n", request.kernel, error.what());
     }
     return result;
   }

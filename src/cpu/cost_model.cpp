@@ -28,9 +28,10 @@ double latency_of(const Instruction& instruction) {
     return 7;
   if (isa<PHINode, FreezeInst, BitCastInst, GetElementPtrInst>(instruction))
     return 0;
-  const bool is_slow = isa<FCmpInst>(instruction) || instruction.getOpcode() == Instruction::Mul ||
-                       (instruction.getType()->isFloatingPointTy() && !isa<SelectInst>(instruction));
-  return is_slow ? 4 : 1.5;
+  const bool is_slow =
+      isa<FCmpInst>(instruction) || instruction.getOpcode() == Instruction::Mul ||
+      (instruction.getType()->isFloatingPointTy() && !isa<SelectInst>(instruction));
+  return is_slow ? 4 : 2;
 }
 
 class Estimator {
@@ -104,13 +105,6 @@ private:
     return best;
   }
 
-  [[nodiscard]] bool walks_a_row(const Instruction& instruction) const {
-    const auto step = model_.loop_facts.steps.find(&instruction);
-    return step != model_.loop_facts.steps.end() &&
-           step->second == static_cast<std::int64_t>(instruction.getDataLayout().getTypeStoreSize(
-                               getLoadStoreType(&instruction)));
-  }
-
   /// How many iterations to take at once if each lane walks along a row of its own.
   [[nodiscard]] unsigned row_length(const ControlNode& node) const {
     constexpr unsigned most_instructions = 500;
@@ -118,7 +112,7 @@ private:
       return 1;
     unsigned length = 1;
     for (const Instruction& instruction : *node.block)
-      if (walks_a_row(instruction))
+      if (model_.loop_facts.walks_a_row(instruction))
         length = std::max<unsigned>(length, 64 / model_.loop_facts.steps.at(&instruction));
     const unsigned room = most_instructions / (node.block->size() * tiling_.parts) + 1;
     const unsigned trips = model_.loop_facts.trips.lookup_or(node.block, length);
@@ -127,15 +121,8 @@ private:
 
   /// The gain that LLVM's loop vectoriser can make in a loop that one work-item runs alone.
   [[nodiscard]] double iterations_at_once(const ControlNode& node) const {
-    const auto is_real = [](const PHINode& phi) { return phi.getType()->isFloatingPointTy(); };
-    if (!node.loop->isInnermost() || !node.loop->getExitingBlock() ||
-        any_of(node.block->phis(), is_real))
+    if (!model_.loop_facts.parallel.contains(node.block))
       return 1;
-    for (const BasicBlock* block : node.loop->blocks())
-      for (const Instruction& each : *block)
-        if (each.mayReadOrWriteMemory() && model_.loop_facts.steps.lookup_or(&each, 1) != 0 &&
-            !walks_a_row(each))
-          return 1;
     return std::clamp(trips_of(node) / 2, 1.0, model_.processor.vector_bits / 32.0);
   }
 
@@ -164,11 +151,13 @@ private:
   [[nodiscard]] unsigned copies(const Instruction& instruction) const {
     const auto* branch = dyn_cast<BranchInst>(&instruction);
     const bool is_conditional = branch && branch->isConditional();
-    return shapes_.of(is_conditional ? branch->getCondition() : &instruction).part ? 1 : tiling_.parts;
+    return shapes_.of(is_conditional ? branch->getCondition() : &instruction).part ? 1
+                                                                                   : tiling_.parts;
   }
 
   [[nodiscard]] double registers_for(const Type* type) const {
-    return std::max(1.0, 1.0 * type->getScalarSizeInBits() * tiling_.lanes / model_.processor.vector_bits);
+    return std::max(1.0, 1.0 * type->getScalarSizeInBits() * tiling_.lanes /
+                             model_.processor.vector_bits);
   }
 
   [[nodiscard]] double operation_slots(const Instruction& instruction) const {
@@ -181,13 +170,16 @@ private:
     if (latency == 0)
       return 0;
     if (shapes_.of(&instruction).lane)
-      return latency > 10 ? 4 : (instruction.getType()->isFloatingPointTy() ? vector_slot : scalar_slot);
+      return latency > 10
+                 ? 4
+                 : (instruction.getType()->isFloatingPointTy() ? vector_slot : scalar_slot);
     return registers_for(instruction.getType()) * (latency > 10 ? 5 : vector_slot);
   }
 
   [[nodiscard]] double access_slots(const Access& access, unsigned unroll) const {
     const double members = access.members.size();
-    const double whole = (access.is_store() ? 1 : 0.5) * registers_for(getLoadStoreType(access.place));
+    const double whole =
+        (access.is_store() ? 1 : 0.5) * registers_for(getLoadStoreType(access.place));
     const double check = access.is_guessed ? 0.5 : 0;
     const auto rows = [&](double length) {
       return 0.7 * tiling_.lanes + length * std::log2(length) * vector_slot * 2;
@@ -199,14 +191,17 @@ private:
       return check + whole;
     case Pattern::reversed:
       return check + whole + vector_slot;
+    case Pattern::exchanged:
+      return whole + Log2_32(tiling_.lanes) * vector_slot;
     case Pattern::strided:
-      return check + (*access.shape.lane / access.size) * (whole + vector_slot) + members * vector_slot;
+      return check + (*access.shape.lane / access.size) * (whole + vector_slot) +
+             members * vector_slot;
     case Pattern::transposed:
       return rows(members);
     case Pattern::scattered:
       break;
     }
-    if (unroll > 1 && walks_a_row(*access.place))
+    if (unroll > 1 && model_.loop_facts.walks_a_row(*access.place))
       return rows(unroll) / unroll;
     // Lanes a long way apart also compete for the same sets of the cache.
     const bool is_far = AbsoluteValue(access.shape.lane.value_or(0)) >= 512;
@@ -228,7 +223,9 @@ private:
           continue;
         const bool is_scalar_integer =
             shapes_.of(&instruction).lane && instruction.getType()->isIntegerTy();
-        ready[&instruction] = start + latency_of(instruction) * (is_scalar_integer ? 0.7 : 1);
+        ready[&instruction] = start + latency_of(instruction) * (is_scalar_integer ? 0.5 : 1);
+        if (isa<LoadInst>(instruction) && !shapes_.of(instruction.getOperand(0)).lane)
+          ready[&instruction] += tiling_.lanes * lane_of_gather * 2;
         longest = std::max(longest, ready[&instruction]);
       }
     }

@@ -47,8 +47,8 @@ public:
 
   CpuResult run() {
     if (const std::string set = jit::missing_on_host(*machine_); request_.runs_here && !set.empty())
-      throw InputError(fmt::format("HEADRACE_CPU: code for '{}' needs {}, which this processor lacks",
-                                   request_.cpu, set));
+      throw InputError(fmt::format(
+          "HEADRACE_CPU: code for '{}' needs {}, which this processor lacks", request_.cpu, set));
     const auto [module, kernel] =
         frontend::load_kernel(context_, request_.bitcode, request_.kernel,
                               {.fuse_multiply_add = has_fused_multiply_add(*machine_)});
@@ -102,7 +102,8 @@ private:
     CpuResult result{.code = common_, .log = log_of(plan), .remarks = plan.remarks};
     CpuCode& code = *result.code;
     code.tile = plan.widening.tiling.tile();
-    code.needs_whole_tiles = !code.sees_groups && plan.widening.group.size_divisor != Size3{1, 1, 1};
+    code.needs_whole_tiles =
+        !code.sees_groups && plan.widening.group.size_divisor != Size3{1, 1, 1};
     code.frame_bytes = wide.frames.bytes;
     code.frame_per_tile = wide.frames.per_tile;
     Function& entry = add_entry(draft->item.with(wide.function), is_struct_, code);
@@ -167,9 +168,9 @@ private:
   }
 
   [[nodiscard]] std::string describe(const Plan& plan, const CpuCode& code) const {
-    std::string text = fmt::format("tile {}, {} lanes along dimension {}, {} spills\n",
-                                   fmt::join(code.tile, "x"), plan.widening.tiling.lanes,
-                                   plan.widening.tiling.lane_dimension, code.spills);
+    std::string text =
+        fmt::format("tile {}, {} lanes along dimension {}, {} spills\n", fmt::join(code.tile, "x"),
+                    plan.widening.tiling.lanes, plan.widening.tiling.lane_dimension, code.spills);
     for (const Remark& remark : plan.remarks)
       text += as_note(remark);
     return text + log_of(plan);

@@ -1,5 +1,8 @@
 #include "cpu/loop_facts.h"
 
+#include "transform/buffer_alias.h"
+
+#include <llvm/Analysis/IVDescriptors.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InstIterator.h>
@@ -27,7 +30,43 @@ std::optional<std::int64_t> step_of(Value* address, const Loop& loop, ScalarEvol
          sum->getDataLayout().getTypeAllocSize(sum->getSourceElementType());
 }
 
+bool is_parallel(Loop& loop, const LoopFacts& facts, ScalarEvolution& evolution) {
+  if (!loop.isInnermost() || !loop.getExitingBlock())
+    return false;
+  for (PHINode& phi : loop.getHeader()->phis()) {
+    RecurrenceDescriptor reduction;
+    // Reordering a floating-point sum would change its bits.
+    if (!phi.getType()->isIntOrPtrTy() ||
+        !(isa<SCEVAddRecExpr>(evolution.getSCEV(&phi)) ||
+          RecurrenceDescriptor::isReductionPHI(&phi, &loop, reduction)))
+      return false;
+  }
+  SmallVector<const Instruction*> accesses;
+  for (const BasicBlock* block : loop.blocks())
+    for (const Instruction& instruction : *block)
+      if (instruction.mayReadOrWriteMemory())
+        accesses.push_back(&instruction);
+  const auto is_regular = [&](const Instruction* access) {
+    return facts.walks_a_row(*access) || facts.steps.lookup_or(access, 1) == 0;
+  };
+  const auto is_independent = [&](const Instruction* store) {
+    const Value* own = getLoadStorePointerOperand(store);
+    return !isa<StoreInst>(store) || all_of(accesses, [&](const Instruction* other) {
+      const Value* theirs = getLoadStorePointerOperand(other);
+      return own == theirs || transform::are_apart(own, theirs);
+    });
+  };
+  return all_of(accesses, is_regular) && all_of(accesses, is_independent);
+}
+
 } // namespace
+
+bool LoopFacts::walks_a_row(const Instruction& instruction) const {
+  const auto step = steps.find(&instruction);
+  return step != steps.end() &&
+         step->second == static_cast<std::int64_t>(instruction.getDataLayout().getTypeStoreSize(
+                             getLoadStoreType(&instruction)));
+}
 
 LoopFacts find_loop_facts(Function& function, transform::LlvmPasses& passes) {
   LoopFacts facts;
@@ -43,6 +82,9 @@ LoopFacts find_loop_facts(Function& function, transform::LlvmPasses& passes) {
       if (const auto step = loop && address ? step_of(address, *loop, evolution) : std::nullopt)
         facts.steps[&instruction] = *step;
     }
+    for (Loop* loop : loops.getLoopsInPreorder())
+      if (is_parallel(*loop, facts, evolution))
+        facts.parallel.insert(loop->getHeader());
   });
   return facts;
 }

@@ -2,7 +2,7 @@
 
 #include "transform/llvm_passes.h"
 
-#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 namespace headrace::cpu {
 
@@ -12,6 +12,11 @@ struct LoopFacts {
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> trips;
   /// The bytes by which a load or store moves in each iteration of its loop, if that is constant.
   llvm::DenseMap<const llvm::Instruction*, std::int64_t> steps;
+  /// The headers of the loops whose iterations look independent enough to share a vector.
+  llvm::DenseSet<const llvm::BasicBlock*> parallel;
+
+  /// Whether an access moves on to the next element in each iteration.
+  [[nodiscard]] bool walks_a_row(const llvm::Instruction& instruction) const;
 };
 
 LoopFacts find_loop_facts(llvm::Function& function, transform::LlvmPasses& passes);

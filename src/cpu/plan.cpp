@@ -121,8 +121,8 @@ private:
         tilings.push_back({lanes, along, forced / lanes, along});
         continue;
       }
-      const unsigned lanes = std::clamp<std::uint64_t>(PowerOf2Ceil(extent(along).value_or(64)), 2,
-                                                       natural_lanes());
+      const unsigned lanes =
+          std::clamp<std::uint64_t>(PowerOf2Ceil(extent(along).value_or(64)), 2, natural_lanes());
       tilings.push_back({lanes, along, 1, along});
       for (unsigned parts = 2; request_.tuned && parts <= most_parts; parts *= 2)
         for (const unsigned across : dimensions)
@@ -158,10 +158,12 @@ private:
     if (tilings.size() == 1 && !request_.tuned)
       return;
     const Shapes scalar = shapes_for({});
-    const CostModel model{tree_, loop_facts_, inputs_.processor, request_.tuned ? &scalar : nullptr};
+    const CostModel model{tree_, loop_facts_, inputs_.processor,
+                          request_.tuned ? &scalar : nullptr};
     double least = INFINITY;
     for (const Tiling& tiling : tilings) {
-      Estimate estimate = model.estimate(shapes_for(tiling), group_facts(tiling).is_one_tile(tiling));
+      Estimate estimate =
+          model.estimate(shapes_for(tiling), group_facts(tiling).is_one_tile(tiling));
       // Longer code, and a walk across the rows of memory, must earn their place.
       const double burden = std::pow(1.04, Log2_32(tiling.parts)) *
                             (tiling.lane_dimension == 0 ? 1 : 1.25) *

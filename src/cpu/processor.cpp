@@ -30,11 +30,11 @@ Processor retarget(Function& kernel, const TargetMachine& machine) {
   kernel.addFnAttr("min-legal-vector-width", "512");
 
   const TargetTransformInfo target = machine.getTargetTransformInfo(kernel);
-  Processor processor{
-      .vector_bits = static_cast<unsigned>(
-          target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)),
-      .vector_registers = target.getNumberOfRegisters(target.getRegisterClassForType(true)),
-      .has_mask_registers = has_x86_feature(machine, "+avx512f")};
+  Processor processor{.vector_bits = static_cast<unsigned>(
+                          target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)),
+                      .vector_registers =
+                          target.getNumberOfRegisters(target.getRegisterClassForType(true)),
+                      .has_mask_registers = has_x86_feature(machine, "+avx512f")};
   const auto vector_of = [&](unsigned bytes) {
     return FixedVectorType::get(Type::getIntNTy(kernel.getContext(), 8 * bytes),
                                 processor.vector_bits / 32);

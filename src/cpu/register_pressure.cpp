@@ -62,7 +62,8 @@ unsigned count_invariant_vectors(Function& wide) {
     const auto is_deeper = [&](const User* user) {
       return loops.getLoopDepth(cast<Instruction>(user)->getParent()) > depth;
     };
-    return isa<ShuffleVectorInst>(value) && getSplatValue(&value) && any_of(value.users(), is_deeper);
+    return isa<ShuffleVectorInst>(value) && getSplatValue(&value) &&
+           any_of(value.users(), is_deeper);
   });
 }
 

@@ -10,8 +10,8 @@ namespace headrace::cpu {
 unsigned peak_registers(const transform::ControlTree& tree, const llvm::Loop* loop,
                         const transform::Shapes& shapes, const Processor& processor);
 
-/// The scalars that widened code broadcasts before a loop and uses in it. Spilling one costs no more
-/// than the load that made it, and a narrower tile would have as many.
+/// The scalars that widened code broadcasts before a loop and uses in it. Spilling one costs no
+/// more than the load that made it, and a narrower tile would have as many.
 unsigned count_invariant_vectors(llvm::Function& wide);
 
 } // namespace headrace::cpu

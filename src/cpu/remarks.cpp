@@ -38,8 +38,9 @@ std::vector<Remark> remark_on(const ControlTree& tree, const Shapes& shapes,
     const Loop& loop = *tree.loops().getLoopFor(form.header);
     reformed.insert_range(loop.blocks());
     if (form.unroll == 0)
-      remarks.push_back(remark_at(loop.getStartLoc(), "each work-item runs this loop alone, because "
-                                                      "neighbours would have to gather their data"));
+      remarks.push_back(remark_at(loop.getStartLoc(),
+                                  "each work-item runs this loop alone, because "
+                                  "neighbours would have to gather their data"));
   }
   LikelyShapes likely(shapes);
   for (const ControlNode* node : tree.nodes()) {
@@ -47,10 +48,10 @@ std::vector<Remark> remark_on(const ControlTree& tree, const Shapes& shapes,
       continue;
     for (const Access& access : find_accesses(*node->block, shapes, likely))
       if (access.pattern == Pattern::scattered)
-        remarks.push_back(remark_at(
-            *access.members.front().instruction,
-            access.is_store() ? "scatter: neighbouring work-items write far apart"
-                              : "gather: neighbouring work-items read far apart"));
+        remarks.push_back(remark_at(*access.members.front().instruction,
+                                    access.is_store()
+                                        ? "scatter: neighbouring work-items write far apart"
+                                        : "gather: neighbouring work-items read far apart"));
   }
   const auto key = [](const Remark& each) {
     return std::tie(each.file, each.line, each.column, each.text);

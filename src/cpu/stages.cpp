@@ -28,7 +28,8 @@ void Stages::reached(std::string_view stage, const Function& function) {
   DOTFuncInfo graph(&function);
   write(DumpKind::ir, ".ll", [&](raw_ostream& out) { out << *function.getParent(); });
   write(DumpKind::cfg, ".dot", [&](raw_ostream& out) { WriteGraph(out, &graph, false); });
-  write(DumpKind::cfg_only, ".blocks.dot", [&](raw_ostream& out) { WriteGraph(out, &graph, true); });
+  write(DumpKind::cfg_only, ".blocks.dot",
+        [&](raw_ostream& out) { WriteGraph(out, &graph, true); });
 }
 
 } // namespace headrace::cpu

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace headrace::transform {
 namespace {
 
-constexpr std::int64_t longest_row = 64;  // Bytes of one lane's members.
+constexpr std::int64_t longest_row = 64;    // Bytes of one lane's members.
 constexpr std::int64_t longest_stride = 32; // Elements.
 constexpr std::int64_t stride_per_member = 8;
 constexpr unsigned most_open_groups = 16;
@@ -16,8 +16,7 @@ constexpr unsigned most_open_groups = 16;
 Access single_access(const Instruction& instruction) {
   const Value* base = getLoadStorePointerOperand(&instruction);
   std::int64_t offset = 0;
-  if (const auto* step = dyn_cast<GetElementPtrInst>(base);
-      step && step->hasAllConstantIndices()) {
+  if (const auto* step = dyn_cast<GetElementPtrInst>(base); step && step->hasAllConstantIndices()) {
     APInt bytes(64, 0);
     step->accumulateConstantOffset(instruction.getDataLayout(), bytes);
     offset = bytes.getSExtValue();
@@ -28,7 +27,29 @@ Access single_access(const Instruction& instruction) {
   return {.base = base, .size = size, .members = {{&instruction, offset}}, .place = &instruction};
 }
 
+/// The one term of an index that differs between lanes, if it is `id ^ distance` for an aligned id.
+const Instruction* find_exchange(const Access& access, const Shapes& shapes) {
+  const auto* address = dyn_cast<GetElementPtrInst>(access.base);
+  const auto is_flat = [&](const Value* value) { return shapes.of(value).lane == 0; };
+  if (!address || shapes.of(address).lane || !is_flat(address->getPointerOperand()) ||
+      !address->getSourceElementType()->isIntegerTy(8 * access.size))
+    return nullptr;
+  for (const auto* term = dyn_cast<BinaryOperator>(address->getOperand(1)); term;) {
+    const bool first_is_flat = is_flat(term->getOperand(0));
+    const Value* other = term->getOperand(first_is_flat ? 1 : 0);
+    if (!first_is_flat && !is_flat(term->getOperand(1)))
+      break;
+    const Shape id = shapes.of(other);
+    if (term->getOpcode() == Instruction::Xor)
+      return id.lane == 1 && id.zeros >= Log2_32(shapes.tiling().lanes) ? term : nullptr;
+    term = term->getOpcode() == Instruction::Add ? dyn_cast<BinaryOperator>(other) : nullptr;
+  }
+  return nullptr;
+}
+
 std::optional<Pattern> simple_pattern(const Access& access) {
+  if (access.exchange)
+    return Pattern::exchanged;
   if (access.shape.lane == 0)
     return Pattern::uniform;
   if (access.shape.lane == access.size)
@@ -123,18 +144,21 @@ std::vector<Access> find_accesses(const BasicBlock& block, const Shapes& shapes,
     if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic()) {
       access = single_access(instruction);
       access->shape = likely.of(access->base);
-      access->is_guessed = !shapes.of(access->base).lane;
+      access->exchange = find_exchange(*access, shapes);
+      access->is_guessed = !access->exchange && !shapes.of(access->base).lane;
     }
     const auto pattern = access ? simple_pattern(*access) : std::nullopt;
     const bool groups = access && !pattern && can_group(instruction);
     const auto joined =
         groups ? find_if(open, [&](Access& group) { return joins(group, *access); }) : open.end();
     const Instruction* own = joined == open.end() ? nullptr : joined->place;
-    close_if([&](const Access& group) { return group.place != own && conflicts(group, instruction); });
+    close_if(
+        [&](const Access& group) { return group.place != own && conflicts(group, instruction); });
 
     if (groups && !own) {
       if (open.size() == most_open_groups)
-        close_if([oldest = open.front().place](const Access& group) { return group.place == oldest; });
+        close_if(
+            [oldest = open.front().place](const Access& group) { return group.place == oldest; });
       open.push_back(*access);
     } else if (access && !groups) {
       access->pattern = pattern.value_or(Pattern::scattered);

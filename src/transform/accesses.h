@@ -11,6 +11,7 @@ enum class Pattern {
   uniform,     ///< One element for all.
   consecutive, ///< One vector.
   reversed,    ///< One vector, backwards.
+  exchanged,   ///< One vector, in which lane `i` has element `i ^ distance`.
   strided,     ///< A few vectors that cover every lane's elements, and shuffles.
   transposed,  ///< A short vector for each lane, and shuffles.
   scattered,   ///< A gather or a scatter.
@@ -30,8 +31,10 @@ struct Access {
   const llvm::Instruction* place = nullptr;
 
   Pattern pattern = Pattern::scattered;
-  Shape shape;            ///< Of `base`.
+  Shape shape;             ///< Of `base`.
   bool is_guessed = false; ///< Whether `shape` must be checked when the kernel runs.
+
+  const llvm::Instruction* exchange = nullptr; ///< The `xor` in the index of an exchanged access.
 
   [[nodiscard]] bool is_store() const { return llvm::isa<llvm::StoreInst>(place); }
   /// Elements from the first member to the last.

@@ -70,7 +70,8 @@ ControlTree::ControlTree(Function& function) : dominators_(function), loop_info_
     ControlNode* node = blocks_[block] = &storage_.emplace_back(ControlNode{.block = block});
     levels_[loop].push_back(node);
     if (loop && loop->getHeader() == block) {
-      loops_[loop] = &storage_.emplace_back(ControlNode{.block = block, .loop = loop, .body = node});
+      loops_[loop] =
+          &storage_.emplace_back(ControlNode{.block = block, .loop = loop, .body = node});
       levels_[loop->getParentLoop()].push_back(loops_[loop]);
     }
   }

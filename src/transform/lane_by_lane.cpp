@@ -16,9 +16,9 @@ class LaneArray {
 public:
   LaneArray(WideBuilder& builder, Type* type)
       : builder_(&builder), type_(type),
-        element_(type->isIntegerTy() ? builder.getIntNTy(PowerOf2Ceil(
-                                           std::max(type->getIntegerBitWidth(), 8U)))
-                                     : type),
+        element_(type->isIntegerTy()
+                     ? builder.getIntNTy(PowerOf2Ceil(std::max(type->getIntegerBitWidth(), 8U)))
+                     : type),
         memory_(builder.allocate(builder.vector_type(element_))) {}
 
   void fill(Value* vector) const {
@@ -100,8 +100,8 @@ private:
 
 void for_each_running_lane(WideBuilder& builder, Value* mask, function_ref<void(Value*)> emit) {
   const bool is_full = WideBuilder::is_full(mask);
-  Value* first = is_full ? builder.getInt64(0)
-                         : builder.CreateZExt(builder.bits(mask), builder.getInt64Ty());
+  Value* first =
+      is_full ? builder.getInt64(0) : builder.CreateZExt(builder.bits(mask), builder.getInt64Ty());
   builder.when(builder.any(mask), [&] {
     BasicBlock* before = builder.GetInsertBlock();
     BasicBlock* loop = builder.new_block("lane");
@@ -109,9 +109,10 @@ void for_each_running_lane(WideBuilder& builder, Value* mask, function_ref<void(
     builder.SetInsertPoint(loop);
     // Either the lane's number, or a bit for each lane that is still to run.
     PHINode* state = builder.CreatePHI(builder.getInt64Ty(), 2);
-    emit(is_full ? state : builder.CreateBinaryIntrinsic(Intrinsic::cttz, state, builder.getTrue()));
-    Value* next = is_full ? builder.advance(state, 1)
-                          : builder.CreateAnd(state, builder.advance(state, -1));
+    emit(is_full ? state
+                 : builder.CreateBinaryIntrinsic(Intrinsic::cttz, state, builder.getTrue()));
+    Value* next =
+        is_full ? builder.advance(state, 1) : builder.CreateAnd(state, builder.advance(state, -1));
     state->addIncoming(first, before);
     state->addIncoming(next, builder.GetInsertBlock());
     BasicBlock* after = builder.new_block("lanes.end");
@@ -172,7 +173,8 @@ Value* combine_part(WideBuilder& builder, const AtomicRMWInst& update,
 
 } // namespace
 
-Value* run_part_lane_by_lane(WideBuilder& builder, const Instruction& instruction, Value* mask, unsigned part) {
+Value* run_part_lane_by_lane(WideBuilder& builder, const Instruction& instruction, Value* mask,
+                             unsigned part) {
   const bool has_result = !instruction.use_empty() || isa<LoadInst>(instruction);
   std::optional<LaneArray> results;
   if (has_result)

@@ -26,7 +26,8 @@ void make_division_total(Function& function) {
     } else {
       // Dividing by -1 can overflow, and like dividing by 0 it becomes a multiplication.
       Value* is_special = builder.CreateICmpULE(builder.CreateAdd(divisor, one), one);
-      result = builder.CreateBinOp(opcode, dividend, builder.CreateSelect(is_special, one, divisor));
+      result =
+          builder.CreateBinOp(opcode, dividend, builder.CreateSelect(is_special, one, divisor));
       if (opcode == Instruction::SDiv)
         result = builder.CreateSelect(is_special, builder.CreateMul(dividend, divisor), result);
     }

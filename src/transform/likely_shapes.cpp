@@ -11,7 +11,8 @@ namespace {
 
 constexpr unsigned deepest_guess = 12;
 
-/// Whether the instruction is regular for sure when its operands are, and needs no check of its own.
+/// Whether the instruction is regular for sure when its operands are, and needs no check of its
+/// own.
 bool follows_from_operands(const Instruction& instruction) {
   return isa<OverflowingBinaryOperator, GetElementPtrInst>(instruction);
 }
@@ -118,9 +119,9 @@ Parts LikelyShapes::first_lanes(WideBuilder& builder, const Value* value, Parts&
     vectors.push_back(builder.CreateFreeze(builder.vector(value, part)));
   for_each_part([&](unsigned part) { return builder.CreateExtractElement(vectors[part], 0UL); });
   for (unsigned part = 0; part < builder.parts; ++part) {
-    Value* expected = shape.part
-                          ? builder.advance(builder.ramp(firsts[0], *shape.lane), *shape.part * part)
-                          : builder.ramp(firsts[part], *shape.lane);
+    Value* expected =
+        shape.part ? builder.advance(builder.ramp(firsts[0], *shape.lane), *shape.part * part)
+                   : builder.ramp(firsts[part], *shape.lane);
     vectors[part] = builder.CreateICmpEQ(vectors[part], expected);
   }
   conditions.push_back(builder.all(vectors));

@@ -51,9 +51,9 @@ std::optional<std::uint64_t> unrolled_size(const Loop& loop, const LoopInfo& loo
 
 void replace_unroll_hint(Loop& loop, StringRef hint) {
   LLVMContext& context = loop.getHeader()->getContext();
-  loop.setLoopID(makePostTransformationMetadata(
-      context, loop.getLoopID(), {"llvm.loop.unroll."},
-      {MDNode::get(context, MDString::get(context, hint))}));
+  loop.setLoopID(
+      makePostTransformationMetadata(context, loop.getLoopID(), {"llvm.loop.unroll."},
+                                     {MDNode::get(context, MDString::get(context, hint))}));
 }
 
 } // namespace

@@ -16,8 +16,7 @@ class AccessWidener {
 public:
   AccessWidener(WideBuilder& builder, const MemoryTarget& target, const Access& access, Mask mask)
       : builder_(builder), target_(target), access_(access), mask_(std::move(mask)),
-        first_(*access.members.front().instruction),
-        type_(getLoadStoreType(&first_)) {
+        first_(*access.members.front().instruction), type_(getLoadStoreType(&first_)) {
     if (!access.is_store() && builder.shapes.of(&first_).part)
       mask_ = {builder.merged(mask_)};
     for (const Access::Member& member : access.members)
@@ -31,6 +30,9 @@ public:
       auto check = likely.check(builder_, access_.base);
       holds = check.holds;
       firsts_ = std::move(check.first_lanes);
+    } else if (access_.exchange) {
+      for (unsigned part = 0; part < mask_.size(); ++part)
+        firsts_.push_back(lowest_of_exchange(access_.base, part));
     } else if (access_.shape.lane) {
       for (unsigned part = 0; part < mask_.size(); ++part)
         firsts_.push_back(builder_.scalar(access_.base, part));
@@ -92,6 +94,8 @@ private:
       return uniform(address, mask);
     const bool is_reversed = pattern == Pattern::reversed;
     const auto in_order = [&](Value* vector) {
+      if (pattern == Pattern::exchanged)
+        return exchange_lanes(builder_, vector, exchange_distance());
       return is_reversed ? builder_.CreateVectorReverse(vector) : vector;
     };
     if (is_reversed)
@@ -99,6 +103,24 @@ private:
     if (access_.is_store())
       return store(in_order(stored(member)), address, in_order(mask));
     return in_order(load(builder_.vector_type(type_), address, in_order(mask)));
+  }
+
+  /// The least value that any lane has, of an index or an address that holds an exchange.
+  Value* lowest_of_exchange(const Value* value, unsigned part) {
+    if (builder_.shapes.of(value).lane)
+      return builder_.scalar(value, part);
+    Instruction* copy = copy_with(builder_, *cast<Instruction>(value),
+                                  [&](const Value* each) { return lowest_of_exchange(each, part); });
+    copy->dropPoisonGeneratingFlags();
+    if (value != access_.exchange)
+      return copy;
+    return builder_.CreateAnd(copy, ConstantInt::getSigned(copy->getType(), -int(builder_.lanes)));
+  }
+
+  Value* exchange_distance() {
+    const Value* first = access_.exchange->getOperand(0);
+    return builder_.scalar(
+        builder_.shapes.of(first).lane == 0 ? first : access_.exchange->getOperand(1), part_);
   }
 
   Value* uniform(Value* address, Value* mask) {
@@ -126,7 +148,8 @@ private:
       return builder_.scalar(value, part_);
     Value* bits = builder_.CreateZExt(builder_.bits(mask), builder_.getInt64Ty());
     Value* above = builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, bits, builder_.getTrue());
-    return builder_.CreateExtractElement(builder_.vector(value, part_), builder_.CreateXor(above, 63));
+    return builder_.CreateExtractElement(builder_.vector(value, part_),
+                                         builder_.CreateXor(above, 63));
   }
 
   /// The address of each lane, as one scalar and a vector of indices where it can be.
@@ -158,7 +181,8 @@ private:
     if (!step || !isa<AllocaInst>(step->getPointerOperand()) || step->getNumIndices() != 1)
       return nullptr;
     Value* index = builder_.vector(step->getOperand(1), part_);
-    const std::uint64_t scale = first_.getDataLayout().getTypeAllocSize(step->getSourceElementType());
+    const std::uint64_t scale =
+        first_.getDataLayout().getTypeAllocSize(step->getSourceElementType());
     Value* own = builder_.ramp(Constant::getNullValue(index->getType()->getScalarType()),
                                *builder_.shapes.of(step->getPointerOperand()).lane);
     Value* bytes = builder_.CreateMul(index, ConstantInt::get(index->getType(), scale));
@@ -201,7 +225,8 @@ private:
     Value* within = builder_.CreateAnd(builder_.CreateAdd(low, bytes), 3);
     Value* starts = builder_.CreatePtrAdd(root, builder_.CreateSub(bytes, within));
     Value* word = builder_.CreateMaskedGather(words, starts, Align(4), mask);
-    Value* value = builder_.CreateLShr(word, builder_.CreateShl(builder_.CreateTrunc(within, words), 3));
+    Value* value =
+        builder_.CreateLShr(word, builder_.CreateShl(builder_.CreateTrunc(within, words), 3));
     Type* integers = builder_.vector_type(builder_.getIntNTy(type->getScalarSizeInBits()));
     return builder_.CreateBitCast(builder_.CreateTrunc(value, integers), type);
   }
@@ -293,8 +318,10 @@ private:
       row = load(FixedVectorType::get(type_, length), row, builder_.getTrue());
     Parts records;
     for (unsigned first = 0; first < builder_.lanes; first += rows_per_record)
-      records.push_back(rows_per_record == 1 ? rows[first]
-                                             : concatenateVectors(builder_, ArrayRef(rows).slice(first, rows_per_record)));
+      records.push_back(
+          rows_per_record == 1
+              ? rows[first]
+              : concatenateVectors(builder_, ArrayRef(rows).slice(first, rows_per_record)));
     return members_of(deinterleave(builder_, records));
   }
 

@@ -45,8 +45,9 @@ Instruction* vector_copy(WideBuilder& builder, const Instruction& instruction, u
 Value* divide_as_floats(WideBuilder& builder, const Instruction& division, unsigned part) {
   const unsigned opcode = division.getOpcode();
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type* real = builder.vector_type(
-      division.getType()->getIntegerBitWidth() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
+  Type* real =
+      builder.vector_type(division.getType()->getIntegerBitWidth() <= 16 ? builder.getFloatTy()
+                                                                         : builder.getDoubleTy());
   Value* dividend = builder.vector(division.getOperand(0), part);
   Value* divisor = builder.vector(division.getOperand(1), part);
   const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
@@ -91,9 +92,9 @@ bool has_vector_form(const Instruction& instruction) {
 
 Parts widen_operation(WideBuilder& builder, const Instruction& instruction, const Mask& mask) {
   const Shape shape = builder.shapes.of(&instruction);
-  const bool may_trap = instruction.isIntDivRem() && !shape.is_uniform() &&
-                        !(isa<Constant>(instruction.getOperand(1)) &&
-                          isSafeToSpeculativelyExecute(&instruction));
+  const bool may_trap =
+      instruction.isIntDivRem() && !shape.is_uniform() &&
+      !(isa<Constant>(instruction.getOperand(1)) && isSafeToSpeculativelyExecute(&instruction));
   Parts result;
   for (unsigned part = 0; part < builder.copies(shape); ++part) {
     if (may_trap && !shape.lane && instruction.getType()->getIntegerBitWidth() <= 32) {
@@ -104,9 +105,8 @@ Parts widen_operation(WideBuilder& builder, const Instruction& instruction, cons
     Instruction* copy = shape.lane ? copy_with(builder, instruction, first_lane)
                                    : vector_copy(builder, instruction, part);
     // Others are derived from the first lane or part, which may be one that does not run.
-    const bool stands_for_others =
-        shape.lane.value_or(0) != 0 || shape.part.value_or(0) != 0 ||
-        (shape.lane && !shape.shared && !WideBuilder::is_full(mask));
+    const bool stands_for_others = shape.lane.value_or(0) != 0 || shape.part.value_or(0) != 0 ||
+                                   (shape.lane && !shape.shared && !WideBuilder::is_full(mask));
     if (stands_for_others)
       copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndUnknownMetadata(LLVMContext::MD_fpmath);

@@ -105,7 +105,8 @@ bool Regions::is_recomputable(const Value* value, RegionNumber number, int& budg
                         !value->getType()->isFPOrFPVectorTy() &&
                         !instruction.mayReadOrWriteMemory();
   return budget >= 0 && is_cheap && isSafeToSpeculativelyExecute(&instruction) &&
-         all_of(instruction.operands(), [&](Value* each) { return is_recomputable(each, number, budget); });
+         all_of(instruction.operands(),
+                [&](Value* each) { return is_recomputable(each, number, budget); });
 }
 
 AllocaInst* Regions::home_of(Instruction& value, bool is_shared) {

@@ -51,7 +51,8 @@ private:
   using RegionNumber = unsigned;
 
   [[nodiscard]] RegionNumber region_of(const llvm::Value* value) const;
-  [[nodiscard]] bool is_recomputable(const llvm::Value* value, RegionNumber number, int& budget) const;
+  [[nodiscard]] bool is_recomputable(const llvm::Value* value, RegionNumber number,
+                                     int& budget) const;
   llvm::Value* import(llvm::Value* value, RegionNumber number, llvm::Instruction* user);
   llvm::AllocaInst* home_of(llvm::Instruction& value, bool is_shared);
   void connect_regions();

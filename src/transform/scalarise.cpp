@@ -123,9 +123,9 @@ void expand_block_move(MemIntrinsic& move) {
   const DataLayout& layout = move.getDataLayout();
   auto* copy = dyn_cast<MemTransferInst>(&move);
   const auto* length = dyn_cast<ConstantInt>(move.getLength());
-  std::uint64_t size = MinAlign(length ? length->getZExtValue() : 1,
-                                MinAlign(move.getDestAlign().valueOrOne().value(),
-                                         natural_size(move.getRawDest(), layout)));
+  std::uint64_t size = MinAlign(
+      length ? length->getZExtValue() : 1,
+      MinAlign(move.getDestAlign().valueOrOne().value(), natural_size(move.getRawDest(), layout)));
   if (copy)
     size = MinAlign(size, MinAlign(copy->getSourceAlign().valueOrOne().value(),
                                    natural_size(copy->getRawSource(), layout)));
@@ -143,8 +143,8 @@ void expand_block_move(MemIntrinsic& move) {
     builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(piece, move.getRawDest(), number),
                                Align(size));
   };
-  Value* count = builder.CreateLShr(builder.CreateZExt(move.getLength(), builder.getInt64Ty()),
-                                    Log2_64(size));
+  Value* count =
+      builder.CreateLShr(builder.CreateZExt(move.getLength(), builder.getInt64Ty()), Log2_64(size));
   // OpenCL C copies only whole objects, which are the same one or apart.
   if (length && length->getZExtValue() / size <= most_straight_pieces) {
     for (std::uint64_t number = 0; number < length->getZExtValue() / size; ++number)
@@ -152,7 +152,8 @@ void expand_block_move(MemIntrinsic& move) {
   } else {
     BasicBlock::iterator place = move.getIterator();
     if (!length)
-      place = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count), place, false)->getIterator();
+      place =
+          SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count), place, false)->getIterator();
     const auto [body, number] = SplitBlockAndInsertSimpleForLoop(count, place);
     builder.SetInsertPoint(body);
     move_piece(number);

@@ -14,9 +14,10 @@ Parts deinterleave(WideBuilder& builder, ArrayRef<Value*> records) {
   if (count % 2 != 0) {
     Value* whole = count == 1 ? records.front() : concatenateVectors(builder, records);
     for (unsigned field = 0; field < count; ++field)
-      fields[field] = count == 1 ? whole
-                                 : builder.CreateShuffleVector(
-                                       whole, createStrideMask(field, count, builder.lanes));
+      fields[field] =
+          count == 1
+              ? whole
+              : builder.CreateShuffleVector(whole, createStrideMask(field, count, builder.lanes));
     return fields;
   }
   for (const unsigned parity : {0, 1}) {
@@ -54,6 +55,22 @@ Parts interleave(WideBuilder& builder, ArrayRef<Value*> fields) {
     records.push_back(builder.CreateShuffleVector(even, odd, ArrayRef(order).take_back(lanes)));
   }
   return records;
+}
+
+Value* exchange_lanes(WideBuilder& builder, Value* vector, Value* distance) {
+  if (WideBuilder::is_full(vector))
+    return vector;
+  if (vector->getType()->isIntOrIntVectorTy(1)) {
+    Value* words = builder.CreateSExt(vector, builder.vector_type(builder.getInt32Ty()));
+    return builder.CreateIsNeg(exchange_lanes(builder, words, distance));
+  }
+  for (int bit = 1; bit < static_cast<int>(builder.lanes); bit *= 2) {
+    const auto partner = [bit](int lane) { return lane ^ bit; };
+    const SmallVector<int, 16> order(map_range(seq<int>(builder.lanes), partner));
+    Value* swaps = builder.CreateIsNotNull(builder.CreateAnd(builder.splat(distance), bit));
+    vector = builder.CreateSelect(swaps, builder.CreateShuffleVector(vector, order), vector);
+  }
+  return vector;
 }
 
 Value* slice(WideBuilder& builder, Value* vector, unsigned first, unsigned count) {

@@ -133,7 +133,8 @@ public:
     }
     Value* address = offset.root;
     if (!offset.terms.empty())
-      address = builder.CreateGEP(builder.getIntNTy(8 * offset.unit), address, sum(builder, offset));
+      address =
+          builder.CreateGEP(builder.getIntNTy(8 * offset.unit), address, sum(builder, offset));
     if (displacement != 0)
       address = builder.CreatePtrAdd(address, builder.getInt64(displacement));
     use.set(address);

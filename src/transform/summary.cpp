@@ -61,7 +61,8 @@ bool polls(const Instruction& instruction, const Loop& loop) {
   if (const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
     return loop.isLoopInvariant(exchange->getCompareOperand());
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction))
-    return update->getOperation() == AtomicRMWInst::Xchg || match(update->getValOperand(), m_Zero());
+    return update->getOperation() == AtomicRMWInst::Xchg ||
+           match(update->getValOperand(), m_Zero());
   const auto* load = dyn_cast<LoadInst>(&instruction);
   return load && !load->isSimple() && is_fixed(load->getPointerOperand());
 }

@@ -69,7 +69,8 @@ private:
         continue;
       Value* limit = builder_.splat(group_size(dimension));
       for (auto [part, lanes] : enumerate(mask)) {
-        Value* inside = builder_.CreateICmpSLT(builder_.vector(item_.local_id(dimension), part), limit);
+        Value* inside =
+            builder_.CreateICmpSLT(builder_.vector(item_.local_id(dimension), part), limit);
         lanes = WideBuilder::is_full(lanes) ? inside : builder_.CreateAnd(lanes, inside);
       }
     }
@@ -472,8 +473,8 @@ Widened widen(const WorkItem& item, const WidenOptions& options) {
         instruction.eraseFromParent();
   interleave_private_memory(function, options.tiling.lanes);
 
-  Function* wide = Function::Create(function.getFunctionType(), function.getLinkage(), "",
-                                    function.getParent());
+  Function* wide =
+      Function::Create(function.getFunctionType(), function.getLinkage(), "", function.getParent());
   wide->copyAttributesFrom(&function);
   wide->takeName(&function);
   for (const auto [own, theirs] : zip(wide->args(), function.args()))
