@@ -29,7 +29,8 @@ compile_builtins(FILES estimates)
 compile_builtins(FILES atomics half_memory integers limits print vector_forms vector_memory
                        work_items OPTIONS ${exact})
 foreach(bits 32 64)
-  compile_builtins(FILES exponential logarithm power scaling trigonometry
+  compile_builtins(FILES exponential gamma inverse_trigonometry logarithm power remainder scaling
+                         trigonometry
                    SUFFIX ${bits} OPTIONS ${exact} -DBITS=${bits})
 endforeach()
 

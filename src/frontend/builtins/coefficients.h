@@ -38,10 +38,20 @@ static constant real cos_series[] = {-0x1p-1f, 0x1.55553cp-5f, -0x1.6c0768p-10f,
 static constant real atan_series[] = {-0x1.5554e6p-2f, 0x1.997adcp-3f,  -0x1.231b66p-3f,
                                       0x1.b568e2p-4f,  -0x1.36804ep-4f, 0x1.64cad8p-5f,
                                       -0x1.0fab1ep-6f, 0x1.85e3ecp-9f};
+// asin s = s + s^3 P(s^2)
+static constant real asin_series[] = {0x1.5555cap-3f, 0x1.33014ep-4f, 0x1.748c5cp-5f,
+                                      0x1.8ba2a6p-6f, 0x1.59da84p-5f};
 // erf x = x P(x^2)
 static constant real erf_series[] = {0x1.20dd74p+0f,  -0x1.81273ep-2f, 0x1.ce2cf8p-4f,
                                      -0x1.b7f90cp-6f, 0x1.5405bp-8f,   -0x1.a3f6fap-11f,
                                      0x1.496a28p-14f};
+// 1 / f! = 1 + f P(f)
+static constant real factorial_series[] = {0x1.2788ccp-1f, -0x1.4fcec6p-1f, -0x1.5867c4p-5f,
+                                           0x1.557abp-3f,  -0x1.5e2f3cp-5f, -0x1.1fed36p-7f,
+                                           0x1.b023bep-8f, -0x1.1fa9a6p-10f};
+// a! = sqrt(a) (a / e)^a P(1 / a)
+static constant real stirling_series[] = {0x1.40d932p+1f, 0x1.abcc4p-3f, 0x1.1d4472p-7f,
+                                          -0x1.bc32bap-8f};
 // erfc x = 2^P(x - 1)
 static constant real erf_tail_series[] = {-0x1.558ebp+1f, -0x1.e752b6p+1f, -0x1.376b96p+0f,
                                           -0x1.e72f4p-5f, 0x1.c1338cp-7f,  -0x1.2c6756p-9f,
@@ -131,6 +141,27 @@ static constant real atan_series[] = {
     -0x1.ad406cfdc9d62p-5,  0x1.7f0ca7a736408p-5,  -0x1.4fa1b4205ac78p-5, 0x1.17b7c5f042384p-5,
     -0x1.a8d9427df1783p-6,  0x1.17e7ab4ad0d96p-6,  -0x1.2f9ad131d237fp-7, 0x1.ff3b6b616495ap-9,
     -0x1.3586b4902abe2p-10, 0x1.dbba585911ad2p-13, -0x1.5aa63ad3c02b8p-16};
+// asin s = s + s^3 P(s^2)
+static constant real asin_series[] = {
+    0x1.5555555555387p-3, 0x1.333333336f8c9p-4, 0x1.6db6db41d1c6dp-5,  0x1.f1c72c6ddc68bp-6,
+    0x1.6e89ef6e9bdf6p-6, 0x1.1c6c2850874d6p-6, 0x1.c6f873e56f05fp-7,  0x1.8ee4df736c84bp-7,
+    0x1.aab1f78065efp-8,  0x1.40b2ec1e66f8bp-6, -0x1.0af64c931e7fcp-6, 0x1.05cecdc60cff8p-5};
+// erf x = x P(x^2)
+static constant real erf_series[] = {
+    0x1.20dd750429b6dp+0,  -0x1.812746b0379bdp-2,  0x1.ce2f21a040d15p-4,  -0x1.b82ce311fa928p-6,
+    0x1.565bccf92b0c6p-8,  -0x1.c02db03dd2e37p-11, 0x1.f9a2baa8ae20cp-14, -0x1.f4ca4d6b652fap-17,
+    0x1.b97fd3bbbb2ecp-20, -0x1.5c072663115fap-23, 0x1.d71b0c3c1d9p-27,   -0x1.abae42f0b2a13p-31};
+// 1 / f! = 1 + f P(f)
+static constant real factorial_series[] = {
+    0x1.2788cfc6fb618p-1,   -0x1.4fcf4026af9b8p-1,  -0x1.5815e8fa374b3p-5,  0x1.5512320b8c8fap-3,
+    -0x1.59af104832dafp-5,  -0x1.3b4af13c12c35p-7,  0x1.d919b930470d2p-8,   -0x1.3170762685463p-10,
+    -0x1.c3705e8aba18fp-13, 0x1.0c9d1b2a7409p-13,   -0x1.527409c8d6edep-16, -0x1.48df375ce2cffp-20,
+    0x1.2f3617db6c1dap-20,  -0x1.d0181063bd705p-23, 0x1.20d0ffbb39decp-26};
+// a! = sqrt(a) (a / e)^a P(1 / a)
+static constant real stirling_series[] = {
+    0x1.40d931ff62706p+1,  0x1.abcc42a9d7b8ap-3,   0x1.1d32d727ad094p-7,
+    -0x1.b8793785713e6p-8, -0x1.2d87f8f1eb0a8p-11, 0x1.015b3df753352p-9,
+    0x1.a4acc04942e3dp-13, -0x1.bdf19730f34adp-10, 0x1.cf469c88d6ec7p-11};
 #endif
 
 // The bits of 1 / (2 pi), from 64 places before the point.

@@ -42,12 +42,12 @@ NATIVE_AND_HALF(recip, (float x), 1 / x)
 NATIVE_AND_HALF(sqrt, (float x), sqrt(x))
 NATIVE_AND_HALF(rsqrt, (float x), rsqrt(x))
 NATIVE_AND_HALF(exp2, (float x), quick_exp2(x))
-NATIVE_AND_HALF(exp, (float x), quick_exp2(x * M_LOG2E_F))
-NATIVE_AND_HALF(exp10, (float x), quick_exp2(x * (float)(M_LN10 / M_LN2)))
+NATIVE_AND_HALF(exp, (float x), quick_exp2(x* M_LOG2E_F))
+NATIVE_AND_HALF(exp10, (float x), quick_exp2(x*(float)(M_LN10 / M_LN2)))
 NATIVE_AND_HALF(log2, (float x), quick_log2(x))
 NATIVE_AND_HALF(log, (float x), quick_log2(x) * M_LN2_F)
 NATIVE_AND_HALF(log10, (float x), quick_log2(x) * (float)(M_LN2 / M_LN10))
-NATIVE_AND_HALF(powr, (float x, float y), quick_exp2(y * quick_log2(x)))
+NATIVE_AND_HALF(powr, (float x, float y), quick_exp2(y* quick_log2(x)))
 
 BUILTIN float native_sin(float x) {
   return quick_sinpi(x * M_1_PI_F);

@@ -55,14 +55,17 @@ BUILTIN real sinh(real x) {
   return flip(a < 1 ? near : far, as_bits(x));
 }
 
+BUILTIN real erf(real x) {
+  const real a = at_most(magnitude(x), BY_WIDTH(4, 6));
 #if BITS == 32
-BUILTIN float erf(float x) {
-  const float a = at_most(magnitude(x), 4);
-  const float near = a * polynomial(a * a, erf_series);
-  const float far = 1 - quick_exp2(polynomial(a - 1, erf_tail_series));
-  return flip(a < 1 ? near : far, as_bits(x));
+  const real tail = quick_exp2(polynomial(a - 1, erf_tail_series));
+#else
+  const real tail = erfc(a);
+#endif
+  return flip(choose(a < 1, a * polynomial(a * a, erf_series), 1 - tail), as_bits(x));
 }
 
+#if BITS == 32
 BUILTIN float erfc(float x) {
   const float a = at_most(magnitude(x), 10.25f);
   const float q = 2 / (a + 2);

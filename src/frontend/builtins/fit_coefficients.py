@@ -6,7 +6,8 @@
 
 import re
 
-from mpmath import atan, atanh, cos, erf, erfc, exp, expm1, log, log1p, mp, mpf, pi, sin, sinh, sqrt
+from mpmath import (asin, atan, atanh, cos, erf, erfc, exp, expm1, gamma, log, log1p, mp, mpf, pi,
+                    sin, sinh, sqrt)
 
 mp.prec = 200
 GRID = 600
@@ -37,7 +38,8 @@ def fit(function, low, high, terms, bits, weight=None):
     ws = [abs(weight(x) if weight else 1 / y) for x, y in zip(xs, ys)]
     nodes = [int(GRID * (i + 0.4) / (terms + 1)) for i in range(terms + 1)]
     for _ in range(8):
-        rows = [[xs[i] ** k for k in range(terms)] + [(-1) ** j / ws[i]] for j, i in enumerate(nodes)]
+        rows = [[xs[i] ** k for k in range(terms)] + [(-1) ** j / ws[i]]
+                for j, i in enumerate(nodes)]
         found = list(mp.lu_solve(mp.matrix(rows), mp.matrix([ys[i] for i in nodes])))[:terms]
         errors = [(mp.polyval(found[::-1], x) - y) * w for x, y, w in zip(xs, ys, ws)]
         nodes = extrema(errors, terms + 1)
@@ -71,7 +73,8 @@ def constants(bits):
         lambda x: (expm1(x) - x) / x**2, -r, r, 6, 11, lambda x: x * x / expm1(x))
     for name, base in ("exp2", 2), ("exp10", 10):
         yield f"{name}_series", f"{base}^r = 1 + r P(r)", series(
-            lambda x: (base**x - 1) / x, -r / log(base), r / log(base), 6, 11, lambda x: x / base**x)
+            lambda x: (base**x - 1) / x, -r / log(base), r / log(base), 6, 11,
+            lambda x: x / base**x)
     yield "sinh_series", "sinh x = x + x^3 P(x^2)", series(
         lambda z: (sinh(sqrt(z)) / sqrt(z) - 1) / z, 0, 1, 4, 7, lambda z: z)
     yield "log_series", "ln(1 + f) = f + f^2 P(f)", series(
@@ -85,16 +88,23 @@ def constants(bits):
         lambda z: (cos(sqrt(z)) - 1) / z, 0, 0.64, 4, 7, lambda z: z)
     yield "atan_series", "atan t = t + t^3 P(t^2)", series(
         lambda z: (atan(sqrt(z)) / sqrt(z) - 1) / z, 0, 1, 8, 19, lambda z: z)
+    yield "asin_series", "asin s = s + s^3 P(s^2)", series(
+        lambda z: (asin(sqrt(z)) / sqrt(z) - 1) / z, 0, 0.25, 5, 12, lambda z: z)
+    yield "erf_series", "erf x = x P(x^2)", series(lambda z: erf(sqrt(z)) / sqrt(z), 0, 1, 7, 12)
+    yield "factorial_series", "1 / f! = 1 + f P(f)", series(
+        lambda x: (1 / gamma(1 + x) - 1) / x, 0, 1, 8, 15, lambda x: x)
+    yield "stirling_series", "a! = sqrt(a) (a / e)^a P(1 / a)", series(
+        lambda t: gamma(1 + 1 / t) * sqrt(t) * (t * exp(1)) ** (1 / t), 0, 1 / 8, 4, 9)
     if not single:
         return
-    yield "erf_series", "erf x = x P(x^2)", series(lambda z: erf(sqrt(z)) / sqrt(z), 0, 1, 7)
     yield "erf_tail_series", "erfc x = 2^P(x - 1)", series(
         lambda x: log(erfc(x + 1), 2), 0, 3, 7, weight=lambda x: sqrt(erfc(x + 1)))
     yield "erfc_series", "erfc x = e^(-x^2) (1 + t) P(t), where t = -x / (x + 2)", series(
         lambda t: erfc(-2 * t / (1 + t)) * exp((2 * t / (1 + t)) ** 2) / (1 + t), -0.84, 0, 10)
     yield "quick_exp2_series", "2^f = 1 + f P(f)", series(
         lambda x: (2**x - 1) / x, 0, 1, 5, weight=lambda x: x / 2**x)
-    yield "quick_log2_series", "log2(1 + f) = f P(f)", series(lambda x: log1p(x) / log(2) / x, *f, 7)
+    yield "quick_log2_series", "log2(1 + f) = f P(f)", series(
+        lambda x: log1p(x) / log(2) / x, *f, 7)
     yield "quick_sin_series", "sin(pi h) = h P(h^2)", series(
         lambda z: sin(pi * sqrt(z)) / sqrt(z), 0, 0.25, 4)
 

@@ -27,9 +27,9 @@ SHARED float widen(ushort h) {
     const bool is_nearest = rounding == round_rte;                                                 \
     const bool is_away = rounding == (is_negative ? round_rtn : round_rtp);                        \
     const Bits to_nearest = (dropped >> 1) + (aligned >> shift & 1);                               \
-    const Bits directed = is_away ? dropped : 0; \
-    const Bits rounded = (aligned + (is_nearest ? to_nearest : directed)) >> shift;   \
-    const Bits largest = 0x7bff + (is_nearest | is_away | (size == INFINITY));              \
+    const Bits directed = is_away ? dropped : 0;                                                   \
+    const Bits rounded = (aligned + (is_nearest ? to_nearest : directed)) >> shift;                \
+    const Bits largest = 0x7bff + (is_nearest | is_away | (size == INFINITY));                     \
     const ushort number = min(rounded, largest);                                                   \
     return (x == x ? number : 0x7e00) | is_negative << 15;                                         \
   }

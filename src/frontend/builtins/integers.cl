@@ -29,13 +29,16 @@ THROUGH_WIDER(ushort, uint)
 THROUGH_WIDER(int, long)
 THROUGH_WIDER(uint, ulong)
 
-// No SIMD unit has a 128-bit product, so it is put together from 32-bit halves.
+// No SIMD unit has a 128-bit product, so it is put together from 32-bit halves. If it could see
+// through this function, LLVM would make it one again.
+static __attribute__((noinline)) ulong product(uint x, uint y) {
+  return (ulong)x * y;
+}
+
 BUILTIN ulong mul_hi(ulong x, ulong y) {
-  const ulong x_low = (uint)x, x_high = x >> 32;
-  const ulong y_low = (uint)y, y_high = y >> 32;
-  const ulong first = x_high * y_low + (x_low * y_low >> 32);
-  const ulong second = x_low * y_high + (uint)first;
-  return x_high * y_high + (first >> 32) + (second >> 32);
+  const ulong first = product(x >> 32, y) + (product(x, y) >> 32);
+  const ulong second = product(x, y >> 32) + (uint)first;
+  return product(x >> 32, y >> 32) + (first >> 32) + (second >> 32);
 }
 
 BUILTIN long mul_hi(long x, long y) {

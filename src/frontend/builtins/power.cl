@@ -36,8 +36,9 @@ HELPER real raise(real x, Wide y) {
   return wide_exp(product);
 }
 
-HELPER bool is_whole(real x) {
-  return __builtin_elementwise_trunc(x) == x;
+/// A float cannot hold every int.
+HELPER Wide wide_int(int n) {
+  return wide_sum(n & ~0xff, n & 0xff);
 }
 
 BUILTIN real powr(real x, real y) {
@@ -57,7 +58,15 @@ BUILTIN real pow(real x, real y) {
 }
 
 BUILTIN real pown(real x, int n) {
-  // A float cannot hold every int.
-  const real general = raise(magnitude(x), wide_sum(n & ~0xff, n & 0xff));
+  const real general = raise(magnitude(x), wide_int(n));
   return choose(n == 2, x * x, flip(choose(n == 0, 1, general), n & 1 ? as_bits(x) : 0));
+}
+
+BUILTIN real rootn(real x, int n) {
+  const Wide divisor = wide_int(n);
+  const real y = 1 / divisor.high;
+  const real residue = muladd(-y, divisor.low, fused(-y, divisor.high, 1));
+  const real general = raise(magnitude(x), (Wide){y, y * residue});
+  const bool is_odd = n & 1;
+  return choose(n == 0 || (x < 0 && !is_odd), NOT_A_NUMBER, flip(general, is_odd ? as_bits(x) : 0));
 }

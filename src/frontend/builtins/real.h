@@ -72,6 +72,10 @@ HELPER real flip(real x, bits sign) {
   return as_real(as_bits(x) ^ (sign & SIGN_MASK));
 }
 
+HELPER bool is_whole(real x) {
+  return __builtin_elementwise_trunc(x) == x;
+}
+
 /// For an exponent in the range of normal numbers.
 HELPER real power_of_two(signed_bits exponent) {
   return as_real((bits)(exponent + BIAS) << FRACTION_BITS);

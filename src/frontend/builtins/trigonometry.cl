@@ -84,27 +84,22 @@ BUILTIN real tan(real x) {
   return flip(sine(angle, 0) / sine(angle, 1), as_bits(x));
 }
 
-/// The angle of the point (x, y), where neither is negative. `ratio` is the lesser over the greater.
-HELPER real first_quadrant(real ratio, bool is_steep) {
-  const real square = ratio * ratio;
-  const real shallow = muladd(polynomial(square, atan_series), square * ratio, ratio);
-  const real steep = (real)M_PI_2 - shallow;
-  return is_steep ? steep : shallow;
+/// The sine of pi |x| plus so many right angles. Its zeros are all positive.
+HELPER real sine_of_half_turns(real x, bits right_angles) {
+  const real h = muladd(__builtin_elementwise_floor(magnitude(x) / 2), -2, magnitude(x));
+  const real sum = muladd(h, 2, ROUNDER);
+  const real rest = muladd(sum - ROUNDER, (real)-0.5, h);
+  return sine((Angle){rest * (real)M_PI, as_bits(sum)}, right_angles) + 0;
 }
 
-BUILTIN real atan(real x) {
-  const real a = magnitude(x);
-  const real inverse = 1 / a;
-  return flip(first_quadrant(a > 1 ? inverse : a, a > 1), as_bits(x));
+BUILTIN real sinpi(real x) {
+  return flip(sine_of_half_turns(x, 0), as_bits(x));
 }
 
-BUILTIN real atan2(real y, real x) {
-  const real run = magnitude(x);
-  const real rise = magnitude(y);
-  const bool is_steep = rise > run;
-  const real quotient = (is_steep ? run : rise) / (is_steep ? rise : run);
-  const real tie = run == 0 ? 0 : 1;
-  const real right = first_quadrant(rise == run ? tie : quotient, is_steep);
-  const real left = (real)M_PI - right;
-  return flip(as_bits(x) & SIGN_MASK ? left : right, as_bits(y));
+BUILTIN real cospi(real x) {
+  return sine_of_half_turns(x, 1);
+}
+
+BUILTIN real tanpi(real x) {
+  return sinpi(x) / cospi(x);
 }

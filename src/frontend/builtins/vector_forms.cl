@@ -3,11 +3,11 @@
 
 #include "builtin.h"
 
-#define MAP(N, Result, name, scalar_name, T) \
-  BUILTIN Result##N name(T##N x) { \
-    Result##N result; \
-    EACH_COMPONENT(N) result[i] = scalar_name(x[i]); \
-    return result; \
+#define MAP(N, Result, name, scalar_name, T)                                                       \
+  BUILTIN Result##N name(T##N x) {                                                                 \
+    Result##N result;                                                                              \
+    EACH_COMPONENT(N) result[i] = scalar_name(x[i]);                                               \
+    return result;                                                                                 \
   }
 
 #define UNARY(N, name, T) MAP(N, T, name, name, T)
@@ -27,16 +27,23 @@
     return result;                                                                                 \
   }
 
-#define SINCOS(space, N, T)                                                                        \
-  BUILTIN T##N sincos(T##N x, space T##N* cosines) {                                               \
-    T##N sines, results;                                                                           \
-    EACH_COMPONENT(N) {                                                                            \
-      T cosine;                                                                                    \
-      sines[i] = sincos(x[i], &cosine);                                                            \
-      results[i] = cosine;                                                                         \
-    }                                                                                              \
-    *cosines = results;                                                                            \
-    return sines;                                                                                  \
+// `call` gives one result for component `i`, and stores the other to `second`.
+#define WITH_SECOND(N, T, Second, call)                                                            \
+  T##N firsts;                                                                                     \
+  Second##N all;                                                                                   \
+  EACH_COMPONENT(N) {                                                                              \
+    Second second;                                                                                 \
+    firsts[i] = call;                                                                              \
+    all[i] = second;                                                                               \
+  }                                                                                                \
+  *seconds = all;                                                                                  \
+  return firsts;
+
+#define TWO_RESULTS(space, N, T)                                                                   \
+  BUILTIN T##N sincos(T##N x, space T##N* seconds){                                                \
+      WITH_SECOND(N, T, T, sincos(x[i], &second))} BUILTIN T##N remquo(T##N x, T##N y,             \
+                                                                       space int##N* seconds) {    \
+    WITH_SECOND(N, T, int, remquo(x[i], y[i], &second))                                            \
   }
 
 // clang-format off
@@ -45,9 +52,13 @@
   UNARY(N, log, T) UNARY(N, log2, T) UNARY(N, log10, T) UNARY(N, log1p, T) \
   UNARY(N, sin, T) UNARY(N, cos, T) UNARY(N, tan, T) UNARY(N, atan, T) \
   UNARY(N, sinh, T) UNARY(N, cosh, T) UNARY(N, tanh, T) \
+  UNARY(N, asin, T) UNARY(N, acos, T) UNARY(N, asinpi, T) UNARY(N, atanpi, T) \
+  UNARY(N, sinpi, T) UNARY(N, cospi, T) UNARY(N, tanpi, T) \
+  UNARY(N, erf, T) UNARY(N, tgamma, T) \
+  BINARY(N, fmod, T, T) BINARY(N, remainder, T, T) BINARY(N, rootn, T, int) \
   BINARY(N, pow, T, T) BINARY(N, powr, T, T) BINARY(N, pown, T, int) \
   BINARY(N, atan2, T, T) BINARY(N, hypot, T, T) BINARY(N, ldexp, T, int) \
-  EACH_WRITABLE_SPACE(SINCOS, N, T) \
+  EACH_WRITABLE_SPACE(TWO_RESULTS, N, T) \
   BUILTIN T##N ldexp(T##N x, int n) { return ldexp(x, (int##N)n); }
 
 #define ESTIMATES(N, kind, T) \
@@ -58,7 +69,7 @@
   BINARY(N, kind##_divide, T, T) BINARY(N, kind##_powr, T, T)
 
 #define FLOAT_ONLY(N, T) \
-  UNARY(N, sqrt, T) UNARY(N, rsqrt, T) UNARY(N, erf, T) UNARY(N, erfc, T) \
+  UNARY(N, sqrt, T) UNARY(N, rsqrt, T) UNARY(N, erfc, T) \
   ESTIMATES(N, native, T) ESTIMATES(N, half, T)
 
 #define SATURATE(T, N, Result) \
