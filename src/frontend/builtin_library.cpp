@@ -8,14 +8,21 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/IRMover.h>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 
 namespace headrace::frontend {
 namespace {
 
-/// The bitcode module that defines a symbol, or nothing.
-llvm::StringRef find_bitcode(std::string_view symbol) {
+struct Definition {
+  llvm::StringRef symbol;
+  llvm::StringRef bitcode;
+};
+
+/// The first whose symbol is not less than this one, or an empty one.
+Definition lower_bound(std::string_view symbol) {
   const auto* count = reinterpret_cast<const std::uint32_t*>(builtin_archive().data());
   const std::span entries(reinterpret_cast<const ArchiveEntry*>(count + 1), *count);
   const auto view = [&](ArchiveEntry::Bytes bytes) {
@@ -24,7 +31,15 @@ llvm::StringRef find_bitcode(std::string_view symbol) {
   };
   const auto found = std::ranges::lower_bound(
       entries, symbol, {}, [&](const ArchiveEntry& entry) { return view(entry.symbol); });
-  return found != entries.end() && view(found->symbol) == symbol ? view(found->bitcode) : "";
+  if (found == entries.end())
+    return {};
+  return {view(found->symbol), view(found->bitcode)};
+}
+
+/// The bitcode module that defines a symbol, or nothing.
+llvm::StringRef find_bitcode(llvm::StringRef symbol) {
+  const Definition found = lower_bound(symbol);
+  return found.symbol == symbol ? found.bitcode : "";
 }
 
 struct Wanted {
@@ -49,6 +64,11 @@ llvm::MapVector<const char*, Wanted> wanted_by(const llvm::Module& module) {
 
 bool is_builtin(std::string_view symbol) {
   return !find_bitcode(symbol).empty();
+}
+
+bool is_builtin_name(std::string_view name) {
+  const std::string start = fmt::format("_Z{}{}", name.size(), name);
+  return lower_bound(start).symbol.starts_with(start);
 }
 
 void link_builtins(llvm::IRMover& mover) {

@@ -14,6 +14,17 @@
 namespace headrace::frontend {
 namespace {
 
+/// Clang declares a built-in function only when it finds nothing else of that name, so a program's
+/// own overload hides all the others. Only such programs pay for the header that declares them.
+ClangResult parse(llvm::LLVMContext& context, SourceFiles files,
+                  std::span<const std::string> arguments) {
+  ClangResult result = run_clang(context, files, arguments);
+  if (!result.overloads_builtin)
+    return result;
+  files.first_arguments.insert(files.first_arguments.end(), {"-include", declarations_path});
+  return run_clang(context, files, arguments);
+}
+
 /// In C99 an `inline` function promises a definition elsewhere. Kernels never supply one.
 void keep_inline_definitions(llvm::Module& module) {
   for (llvm::Function& function : module)
@@ -60,8 +71,8 @@ ModuleResult compile(const CompileRequest& request) {
   }
 
   return run_module_step([&](llvm::LLVMContext& context, ModuleResult& result) {
-    const SourceFiles files = open_source_files(request, result.dependencies);
-    ClangResult parsed = run_clang(context, files, options.clang_arguments);
+    ClangResult parsed =
+        parse(context, open_source_files(request, result.dependencies), options.clang_arguments);
     result.log += parsed.log;
     result.repeatable = !parsed.read_clock;
     if (parsed.module) {

@@ -14,18 +14,28 @@ headrace_header_begin:
   .incbin ")" HEADRACE_HEADER_FIXES R"("
 headrace_header_end:
   .byte 0
+headrace_declarations_begin:
+  .ascii "#pragma clang system_header\n"
+  .incbin ")" HEADRACE_DECLARATIONS R"("
+headrace_declarations_end:
+  .byte 0
   .popsection
 )");
 
 #pragma GCC visibility push(hidden)
 extern "C" const char headrace_builtins_begin[], headrace_builtins_end[];
 extern "C" const char headrace_header_begin[], headrace_header_end[];
+extern "C" const char headrace_declarations_begin[], headrace_declarations_end[];
 #pragma GCC visibility pop
 
 namespace headrace::frontend {
 
 std::string_view base_header() {
   return {headrace_header_begin, headrace_header_end};
+}
+
+std::string_view declarations_header() {
+  return {headrace_declarations_begin, headrace_declarations_end};
 }
 
 std::string_view builtin_archive() {

@@ -9,6 +9,9 @@ namespace headrace::frontend {
 /// OpenCL C's types and macros.
 std::string_view base_header();
 
+/// A declaration of every built-in function.
+std::string_view declarations_header();
+
 /// The built-in functions, in the format of builtin_archive.h.
 std::string_view builtin_archive();
 

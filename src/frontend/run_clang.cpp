@@ -1,6 +1,6 @@
 #include "frontend/run_clang.h"
 
-#include "frontend/kernel_declarations.h"
+#include "frontend/declarations.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -57,6 +57,7 @@ private:
   void ExecuteAction() override {
     ASTFrontendAction::ExecuteAction();
     clang::CompilerInstance& compiler = getCompilerInstance();
+    result_.overloads_builtin = overloads_builtin(compiler.getASTContext());
     if (!compiler.getDiagnostics().hasErrorOccurred())
       describe_kernels(compiler.getASTContext(), *generator_);
   }

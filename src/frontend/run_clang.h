@@ -17,6 +17,7 @@ struct ClangResult {
   std::unique_ptr<llvm::Module> module; ///< Null after an error.
   std::string log;
   bool read_clock = false;
+  bool overloads_builtin = false;
 };
 
 /// Parses OpenCL C and generates IR, on the calling thread. Clang's back-end driver is left out,

@@ -87,6 +87,7 @@ SourceFiles open_source_files(const CompileRequest& request,
                     .last_arguments = {"-I", "."},
                     .main_file = request.source.name.empty() ? "<source>" : request.source.name};
   add(base_header_path, base_header());
+  add(declarations_path, declarations_header());
   add(files.main_file, request.source.text);
 
   // Next to the source is where `#include "..."` looks first.

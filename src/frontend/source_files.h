@@ -10,6 +10,9 @@
 
 namespace headrace::frontend {
 
+/// A header that `-include` can name. It declares every built-in function, which is slow to parse.
+constexpr const char* declarations_path = "/<built-in>/opencl-c.h";
+
 /// The files that Clang sees, and how to tell it about them.
 struct SourceFiles {
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system;

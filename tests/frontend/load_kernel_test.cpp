@@ -61,12 +61,20 @@ TEST(LoadKernel, FixesHowEachProductIsRounded) {
 
 TEST(LoadKernel, KeepsAProgramsOverloadApartFromTheLibrarys) {
   const ScalarKernel kernel(executable_of(R"(
-    __attribute__((overloadable)) float2 exp2(float2 x);
     __attribute__((overloadable)) float exp2(float x) { return exp2((float2)x).y + 1; }
     kernel void k(global float* p) { *p = exp2(*p); })"));
   float value = 3;
   kernel(&value);
   EXPECT_EQ(value, 9);
+}
+
+TEST(LoadKernel, KeepsTheLibrarysOverloadsBesideAProgramsOwn) {
+  const ScalarKernel kernel(executable_of(R"(
+    __attribute__((overloadable)) float pow(float x, int n) { return 100 * pown(x, n); }
+    kernel void k(global float* p) { *p = pow(*p, 0.5f) + pow(*p, 1); })"));
+  float value = 9;
+  kernel(&value);
+  EXPECT_EQ(value, 903);
 }
 
 TEST(LoadKernel, RefusesWhatItCannotLoad) {

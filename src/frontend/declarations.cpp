@@ -1,5 +1,6 @@
-#include "frontend/kernel_declarations.h"
+#include "frontend/declarations.h"
 
+#include "frontend/builtin_library.h"
 #include "frontend/signatures.h"
 
 #include <clang/AST/ASTContext.h>
@@ -99,6 +100,14 @@ void describe_kernels(clang::ASTContext& ast, clang::CodeGenerator& generator) {
     if (llvm::Function* function = generator.GetModule()->getFunction(name))
       describe_kernel(*function, layouts, spell_attributes(ast, *kernel));
   }
+}
+
+bool overloads_builtin(const clang::ASTContext& ast) {
+  return llvm::any_of(ast.getTranslationUnitDecl()->decls(), [](const clang::Decl* declaration) {
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    return function && !function->isImplicit() && function->hasAttr<clang::OverloadableAttr>() &&
+           is_builtin_name(function->getName());
+  });
 }
 
 } // namespace headrace::frontend

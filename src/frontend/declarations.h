@@ -11,4 +11,7 @@ namespace headrace::frontend {
 /// an error for a parameter that no device can take.
 void describe_kernels(clang::ASTContext& ast, clang::CodeGenerator& generator);
 
+/// Whether the program adds an overload to a built-in function.
+bool overloads_builtin(const clang::ASTContext& ast);
+
 } // namespace headrace::frontend
