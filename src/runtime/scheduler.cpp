@@ -43,14 +43,20 @@ std::shared_ptr<Event> Scheduler::submit(const std::shared_ptr<Queue>& queue, Co
 
   Lock lock = enter();
   place(event, command);
-  if (event->unfinished_predecessors_ == 0) {
-    if (command.blocking || (command.brief && callback_depth == 0))
-      run(lock, *event);
-    else
-      make_ready(*event);
-  }
-  if (command.blocking)
+  const bool is_ready = event->unfinished_predecessors_ == 0;
+  if (is_ready && (command.blocking || (command.brief && callback_depth == 0))) {
+    run(lock, *event);
+  } else if (command.blocking) {
     wait(lock, *event);
+  } else {
+    if (is_ready)
+      make_ready(*event);
+    if (has_dozer_) {
+      dozer_was_trusted_ = true;
+      owes_call_.store(true, std::memory_order_relaxed);
+      return event;
+    }
+  }
   call_workers();
   return event;
 }
@@ -75,9 +81,15 @@ void Scheduler::listen(Event& event, Status wanted, Event::Callback callback) {
   call_back(callback, wanted, actual);
 }
 
+void Scheduler::flush() {
+  if (paused_ || owes_call_) {
+    const Lock lock = enter();
+    call_workers();
+  }
+}
+
 Status Scheduler::poll(const Event& event) {
-  if (paused_)
-    enter().unlock();
+  flush();
   return event.status_;
 }
 

@@ -26,6 +26,10 @@ struct Command {
 /// submit, and a thread that waits runs the commands that it is waiting for. The scheduler's own
 /// threads run the rest. No thread spins, since a kernel needs every core.
 ///
+/// A host that launches and at once waits would still pay for waking a worker that then finds
+/// nothing to do. So a worker that was woken in vain dozes, and looks again by itself shortly
+/// after. Meanwhile submit wakes nobody.
+///
 /// Every operation takes amortised constant time however much is queued, and none recurses.
 /// Work and callbacks run, and are destroyed, with no lock held.
 class Scheduler {
@@ -41,6 +45,8 @@ public:
   /// Calls back once, when the event's status is `wanted` or lower. That may be at once.
   void listen(Event& event, Status wanted, Event::Callback callback);
 
+  /// Has whatever is ready start now, rather than shortly.
+  void flush();
   Status poll(const Event& event);
   Status wait(Event& event);
 
@@ -77,6 +83,8 @@ private:
   void call_workers();
   bool start_worker();
   void serve();
+  bool run_backlog(Lock& lock);
+  bool rest(Lock& lock, bool lightly);
   static void pause_when_main_thread_exits();
   /// Lets the commands that are running end, and starts no more.
   void pause();
@@ -88,6 +96,9 @@ private:
   std::vector<Sleeper*> waiters_;
   std::vector<Sleeper*> idle_workers_;
   std::size_t called_workers_ = 0; ///< Woken or started, and yet to look for a command.
+  bool has_dozer_ = false;
+  bool dozer_was_trusted_ = false;      ///< Whether submit has woken nobody during this doze.
+  std::atomic<bool> owes_call_ = false; ///< Whether a command may be waiting for the dozer.
   /// Set at exit and in the child of a fork, until the host next shows an interest in its commands.
   std::atomic<bool> paused_ = false;
   std::condition_variable* drained_ = nullptr; ///< Where exit waits for running_ to be empty.

@@ -6,12 +6,17 @@
 #include <pthread.h>
 #include <system_error>
 #include <unistd.h>
+#include <utility>
 
 namespace headrace {
 namespace {
 
 /// A kernel that never ends must not keep the process from exiting.
 constexpr std::chrono::seconds exit_patience{2};
+
+/// The longest that a command waits if its host neither flushes, polls nor waits. A shorter doze
+/// would disturb the kernels that run meanwhile.
+constexpr std::chrono::microseconds doze{250};
 
 } // namespace
 
@@ -41,6 +46,7 @@ void Scheduler::pause_when_main_thread_exits() {
 void Scheduler::call_workers() {
   if (paused_)
     return;
+  owes_call_.store(false, std::memory_order_relaxed);
   std::size_t wanted = 0;
   for (const Queue* queue : backlog_)
     if (queue->running_ < queue->width_)
@@ -66,21 +72,41 @@ bool Scheduler::start_worker() try {
 }
 
 void Scheduler::serve() {
-  const auto has_room = [](const Queue* queue) { return queue->running_ < queue->width_; };
   pthread_setname_np(pthread_self(), "headrace-queue");
   Lock lock(mutex_);
-  while (true) {
-    --called_workers_;
-    while (!paused_) {
-      const auto queue = std::ranges::find_if(backlog_, has_room);
-      if (queue == backlog_.end())
-        break;
-      run(lock, take_ready(**queue));
-    }
-    Sleeper self;
-    idle_workers_.push_back(&self);
-    self.sleep(lock);
+  for (bool was_called = true;;) {
+    if (was_called)
+      --called_workers_;
+    const bool host_does_the_work = was_called || std::exchange(dozer_was_trusted_, false);
+    const bool found_work = run_backlog(lock);
+    was_called = rest(lock, !found_work && host_does_the_work && !has_dozer_);
   }
+}
+
+/// Returns whether it ran anything.
+bool Scheduler::run_backlog(Lock& lock) {
+  const auto has_room = [](const Queue* queue) { return queue->running_ < queue->width_; };
+  for (bool ran = false;; ran = true) {
+    const auto queue = std::ranges::find_if(backlog_, has_room);
+    if (paused_ || queue == backlog_.end())
+      return ran;
+    run(lock, take_ready(**queue));
+  }
+}
+
+/// Returns whether it was called, rather than woke by itself.
+bool Scheduler::rest(Lock& lock, bool lightly) {
+  Sleeper self;
+  idle_workers_.push_back(&self);
+  if (!lightly) {
+    self.sleep(lock);
+    return true;
+  }
+  has_dozer_ = true;
+  if (!self.alarm.wait_for(lock, doze, [&] { return self.called; }))
+    std::erase(idle_workers_, &self);
+  has_dozer_ = false;
+  return self.called;
 }
 
 void Scheduler::pause() {
@@ -109,6 +135,7 @@ void Scheduler::recover_from_fork() {
   waiters_.clear();
   idle_workers_.clear();
   called_workers_ = 0;
+  has_dozer_ = false;
   drained_ = nullptr;
   // Most children only go on to exec, and must not repeat their parent's work meanwhile.
   paused_ = true;

@@ -83,6 +83,17 @@ TEST_F(Scheduling, ProceedsWhileTheHostOnlyPolls) {
   EXPECT_THAT(notes, ElementsAre(1, 2));
 }
 
+TEST_F(Scheduling, ProceedsWhenAHostThatAlwaysWaitedMakesNoFurtherCall) {
+  for (int round = 0; round < 50; ++round) {
+    for (int i = 0; i < 200; ++i)
+      scheduler.wait(*submit({}));
+    std::promise<void> ran;
+    const auto last = submit({.work = work([&] { ran.set_value(); })});
+    ran.get_future().wait();
+    ASSERT_EQ(scheduler.wait(*last), status::complete);
+  }
+}
+
 TEST_F(Scheduling, AWaitingThreadTakesOverAReadyCommand) {
   queue = std::make_shared<Queue>(0); // So that no other thread can take it first.
   const auto event = submit({.work = note(1)});

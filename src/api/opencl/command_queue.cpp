@@ -109,9 +109,11 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
   });
 }
 
-// A command is submitted as it is enqueued.
 cl_int clFlush(cl_command_queue queue) {
-  return guard([&] { CommandQueue::from(queue); });
+  return guard([&] {
+    CommandQueue::from(queue);
+    Scheduler::instance().flush();
+  });
 }
 
 cl_int clFinish(cl_command_queue queue) {
