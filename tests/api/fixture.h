@@ -106,10 +106,12 @@ private:
 /// Those of test_devices.cpp, in order.
 inline const std::vector<std::string> device_names{"cpu", "remote"};
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define FOR_EACH_DEVICE(Suite, Fixture)                                                            \
   using Suite = Fixture;                                                                           \
   INSTANTIATE_TEST_SUITE_P(Api, Suite, testing::Range<unsigned>(0, device_names.size()),           \
                            [](const auto& test) { return device_names[test.param]; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr const char* increment_source = "kernel void k(global int* p) { p[get_global_id(0)]++; }";
 

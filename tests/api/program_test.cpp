@@ -158,6 +158,7 @@ TEST_P(Programs, ABinaryFromOneDeviceRunsOnAnother) {
   EXPECT_EQ(binary_type(loaded), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   ok(build(loaded));
   EXPECT_EQ(result_of(loaded), 6);
+  EXPECT_EQ(result_of(reload(original)), 6) << "an executable needs no build";
 }
 
 TEST_P(Programs, ADamagedBinaryIsRefused) {

@@ -14,7 +14,6 @@ extern const cl_icd_dispatch dispatch_table;
 template <class Object, class Pointer, cl_int invalid>
 class Handle {
 public:
-  Handle() = default;
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
 
@@ -42,11 +41,13 @@ public:
       delete static_cast<Object*>(this);
   }
 
-protected:
+private:
+  friend Object;
+
+  Handle() = default;
   /// Until its memory is reused, a released handle is refused as any other bad one is.
   ~Handle() { tag_ = 0; }
 
-private:
   static constexpr cl_uint tag = 0x48526300 - invalid;
 
   [[maybe_unused]] const cl_icd_dispatch* dispatch_ = &dispatch_table;

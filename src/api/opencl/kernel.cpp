@@ -129,6 +129,7 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
   return guard(error, [&] {
     Program& owner = Program::from(program);
     require(name != nullptr, CL_INVALID_VALUE);
+    owner.build_loaded_executables();
     return Ref<Kernel>::make(owner, name).give();
   });
 }
@@ -137,6 +138,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel*
                                 cl_uint* count) {
   return guard([&] {
     Program& owner = Program::from(program);
+    owner.build_loaded_executables();
     const Program::State state = owner.state();
     std::vector<Ref<Kernel>> made;
     for (const Signature& signature : first_executable(*state).kernels) {

@@ -51,6 +51,16 @@ BuildStatus Program::rebuild(const DeviceList& devices, const std::string& optio
   return outcome;
 }
 
+void Program::build_loaded_executables() {
+  std::call_once(loaded_, [this] {
+    const auto is_unbuilt = [](const DeviceProgram& part) {
+      return part.status == CL_BUILD_NONE && part.module && part.kind == ModuleKind::executable;
+    };
+    if (std::ranges::all_of(*state(), is_unbuilt))
+      rebuild(devices_, "", ModuleKind::executable, build_binary);
+  });
+}
+
 void Program::begin_build(const std::vector<std::size_t>& positions, const std::string& options) {
   const std::scoped_lock lock(mutex_);
   require(attachments_ == 0, CL_INVALID_OPERATION);
@@ -129,9 +139,10 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
                                      cl_int* statuses, cl_int* error) {
   return guard(error, [&] {
     Context& owner = Context::from(context);
-    DeviceList chosen;
     for (cl_device_id device : required_list(devices, count))
-      chosen.push_back(owner.devices()[position_in(owner.devices(), device)]);
+      position_in(owner.devices(), device);
+    DeviceList chosen = distinct_devices({devices, count});
+    require(chosen.size() == count, CL_INVALID_DEVICE);
     require(sizes && binaries, CL_INVALID_VALUE);
 
     std::vector<DeviceProgram> parts(count);

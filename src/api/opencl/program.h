@@ -55,6 +55,9 @@ public:
   BuildStatus rebuild(const DeviceList& devices, const std::string& options, ModuleKind kind,
                       const Step& step);
 
+  /// Builds the executable binaries that the host never did, as hosts written for FPGAs expect.
+  void build_loaded_executables();
+
 private:
   void begin_build(const std::vector<std::size_t>& positions, const std::string& options);
   void end_build(std::size_t position, ModuleKind kind, Build build);
@@ -64,10 +67,14 @@ private:
   Origin origin_;
   std::string source_;
 
+  std::once_flag loaded_;
   mutable std::mutex mutex_;
   State state_;
   std::size_t attachments_ = 0;
 };
+
+/// For a program that was created with a binary.
+Build build_binary(DeviceHandle& device, const DeviceProgram& loaded);
 
 Build failed_build(BuildStatus status, const std::exception& error);
 

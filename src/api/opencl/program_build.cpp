@@ -49,12 +49,6 @@ Build without_kernels(ModuleResult result) {
   return build;
 }
 
-Build build_binary(const DeviceProgram& loaded, Device& device) {
-  if (loaded.kind != ModuleKind::executable)
-    return build_on_device(builder().link({.bitcodes = {loaded.module->bitcode}}), device);
-  return build_on_device({.status = BuildStatus::success, .module = *loaded.module}, device);
-}
-
 void check_outcome(BuildStatus status, cl_int bad_options, cl_int failure) {
   require(status != BuildStatus::bad_options, bad_options);
   require(status == BuildStatus::success, failure);
@@ -112,6 +106,14 @@ std::vector<std::string> link_inputs(std::span<const cl_program> inputs, DeviceH
 
 } // namespace
 
+Build build_binary(DeviceHandle& device, const DeviceProgram& loaded) {
+  ModuleResult executable =
+      loaded.kind == ModuleKind::executable
+          ? ModuleResult{.status = BuildStatus::success, .module = *loaded.module}
+          : builder().link({.bitcodes = {loaded.module->bitcode}});
+  return build_on_device(std::move(executable), device.device());
+}
+
 extern "C" {
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
@@ -124,7 +126,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
 
     const auto step = [&](DeviceHandle& device, const DeviceProgram& before, auto words) {
       if (built.origin() == Program::Origin::binary)
-        return build_binary(before, device.device());
+        return build_binary(device, before);
       return builder().build({.source = {source_name, built.source()}, .options = std::move(words)},
                              device.device());
     };
