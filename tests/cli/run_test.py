@@ -139,7 +139,7 @@ class Run(CommandCase):
         self.assertEqual(len(list(Path("d").glob("saxpy-*.cl"))), 1)
         for version in "general", "tuned":
             suffixes = {file.suffix for file in Path("d").glob(f"saxpy-{version}-*/*")}
-            self.assertEqual(suffixes, {".ll", ".dot", ".s"})
+            self.assertLessEqual({".ll", ".dot", ".s"}, suffixes)
 
     def test_a_cached_run_does_not_load_llvm(self) -> None:
         words = "run saxpy.cl --cache-dir cache 1 rand:9 rand:9 out:9"

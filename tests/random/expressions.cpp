@@ -22,7 +22,16 @@ const std::map<char, Grammar> grammars{
     {'u', {{"u0", "u1", "m", "$ku", "0x9E3779B9u", "(uint)$i", "in[$i]"},
            {"a", "b", "c", "a", "b", "(uint)id", "(uint)h", "(uint)q", "s.count", "array[$a]",
             "(uint)bytes[$i]", "(uint)((global const short*)in)[$i]", "records[$i].count",
-            "(uint)records[$i].tag", "v.y", "table[$a & 7]"},
+            "(uint)records[$i].tag", "v.y", "table[$a & 7]",
+            // Indices of other types, and ones that wrap.
+            "in[(get_global_id(0) - get_global_offset(0)) * 2 + $k]", "in[(uint)$i + $ku]",
+            "(in + 128)[(char)($p + 120)]", "in[(ushort)($p + 65530) >> 1]", "(in + $b)[$i]",
+            "in[(0xFFFFFFF0u + (uint)id | 0xFFFFFF00u) - 0xFFFFFF00ul]", "in[id ^ 1]",
+            // What only the work-items that skip it may not do: inputs lie between guard pages.
+            "(id < n ? in[32768 - n + id] : 1)", "(id >= 5 ? in[id - 5] : 1)",
+            "(id < n ? in[32769 - 2 * n + 2 * id] : 1)", "in[32767 - id]", "in[max(id - 3, 0)]",
+            "(uint)bytes[min(131060 + id, 131071)]", "(q ? a / q : 1)",
+            "(n < 0 ? in[-$k] : 1)"},
            {"($u + $u)", "($u - $u)", "($u * $u)", "($u ^ $u)", "($u & $u)", "($u | $u)",
             "($u << $u)", "($u >> $k)", "(uint)((int)$u >> $u)", "($u / ($u | 1))", "($u % $ku)",
             "(uint)((int)$u / (int)(($u & 255) + 1))", "(uint)((int)$u % $k)", "($c ? $u : $u)",
@@ -45,7 +54,8 @@ const std::map<char, Grammar> grammars{
            {"w", "w.yxwz"},
            {"($w + $w)", "($w * $f)", "convert_float4($v & 255)", "($w > $w ? $w : $w)"}}},
     {'c', {{"($i < $i)", "($u & 1)", "($u % 3 == 0)", "($n < 3)", "($n != 1)", "($u < $u)"},
-           {"(x < n)", "(id < $i)", "($f < $f)", "((int)$u >= 0)"},
+           {"(x < n)", "($p < $b)", "($p >= $b)", "((uint)$p <= $b)", "($p == $k)", "($p + $k < $b)",
+            "($p > 0 && $p < $b)", "(id < $i)", "($f < $f)", "((int)$u >= 0)"},
            {"($c && $c)", "($c || $c)", "(!$c)", "($l > $l)", "($u & 4)", "($i >= $k)"}}},
 };
 // clang-format on
@@ -67,6 +77,10 @@ std::string Expressions::placeholder(char kind, bool uniform, int depth) {
   uniform = uniform || dice_.one_in(8);
   if (kind == 'k')
     return std::to_string(dice_.between(1, 17));
+  if (kind == 'p')
+    return bounded(uniform, 0).text;
+  if (kind == 'b')
+    return index(100, true, 1).text;
   if (kind == 'i' || kind == 'a' || kind == 'n') {
     const int size = kind == 'i' ? input_elements : kind == 'a' ? private_elements : 6;
     return index(size, uniform || dice_.one_in(4), kind == 'i' ? depth + 2 : depth).text;

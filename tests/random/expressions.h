@@ -9,7 +9,7 @@
 
 namespace headrace::random_kernels {
 
-/// The elements that an index into an input may choose from.
+/// The elements that an index into an input may choose from. An input has four words for each.
 constexpr int input_elements = 8192;
 
 /// Choices that are the same with every standard library.
@@ -45,7 +45,8 @@ public:
 
   /// Replaces each placeholder in `pattern`, from left to right:
   ///   $u uint, $l ulong, $f float, $v uint4, $w float4, $c a condition, $k a small constant,
-  ///   $i an index into an input, $a an index into a private array, $n a trip count.
+  ///   $i an index into an input, $a an index into a private array, $n a trip count,
+  ///   $p a position or counter as it is, $b a uniform bound.
   std::string expand(std::string_view pattern, bool uniform = false, int depth = 2);
 
   /// From 0 to `size - 1`.

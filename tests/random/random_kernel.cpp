@@ -28,8 +28,13 @@ const std::vector<std::string> simple_statements{
     "q = q * 3 + $u;", "l = $l;", "f = limit($f);", "g = limit(g + $f);", "v = $v;", "v.z += $u;",
     "v.lo = $v.hi;", "w = limit4($w);", "s = records[$i];", "s.count += $u;", "array[$a] = $u;",
     "array[$a] += $u;", "*($c ? &a : &b) += $u;", "*own0 += $u;", "*own1 = $u;", "*own2 ^= $u;",
-    "own3[$n % 3] = $u;", "c += *own1;", "narrow[id] = $u;", "wide[id] += $l;",
-    "*(global uint4*)own4 = $v;", "atomic_add(&counters[$i % 16], $u);", "atomic_inc(counters);",
+    "own3[$n % 3] = $u;", "c += *own1;", "narrow[4 * id] = $u;", "wide[id] += $l;",
+    "*(global uint4*)own4 = $v;", "c += *own0;", "{ *own0 = a; narrow[4 * id] = b; c += *own0; }",
+    "for (int j = $p & 127; j < $b + 50; j += $k) a += in[j];",
+    "for (int j = 0; j < $b; ++j) f = limit(f + reals[id + j * 64] * reals[j]);",
+    "for (int j = 0; j < n % 40; ++j) b += in[id % 512 * 40 + j] ^ in[j];",
+    "{ global const uint* p = in + $i; for (int j = $n; j >= 0 && *p % 5; --j) p += $k; c += *p; }",
+    "atomic_add(&counters[$i % 16], $u);", "atomic_inc(counters);",
     "atomic_max(&counters[16 + $n], $u);", "atomic_xor(&counters[24], $u);",
     "{ uint t = $u; b += atomic_xchg(own0, t); }", "if (id == $k) counters[25 + id] = $u;"};
 // clang-format on
@@ -61,6 +66,7 @@ public:
     const bool sees_groups = !dice_.one_in(3);
     kernel_.has_barriers = sees_groups && !dice_.one_in(3);
     may_be_irreducible_ = dice_.one_in(8);
+    kernel_.is_aliased = dice_.one_in(6);
     choose_range(sees_groups);
     fill_buffers();
 
@@ -69,17 +75,23 @@ public:
     if (sees_groups)
       text += declare_group_positions();
     text += declare_variables();
+    // A small kernel gets optimisations, such as tiles of several rows, that a large one does not.
+    const int length = dice_.pick<int>({1, 2, 4, 4, 6});
+    most_statements_ = 8 * length;
     if (kernel_.has_barriers) {
       text += declare_local_memory();
-      text += block({.convergent = true}, 3, 6);
+      text += block({.convergent = true}, length, length + 2);
     }
-    text +=
-        block({.jumps = {"return;"}}, kernel_.has_barriers ? 1 : 4, kernel_.has_barriers ? 2 : 7);
-    text += expressions_.expand(
-        "  *own1 ^= a + 3 * b + 5 * c + 7 * h + 11 * q + u0 + 13 * u1 + s.count + array[$a];\n"
-        "  *own2 += as_uint(f) + 3 * as_uint(g);\n"
-        "  wide[id] ^= l;\n"
-        "  *(global uint4*)own4 += v ^ as_uint4(w);\n}\n");
+    if (dice_.one_in(4))
+      text += expressions_.expand("  if ($p >= $b + 3) return;\n");
+    text += block({.jumps = {"return;"}}, 1, kernel_.has_barriers ? 2 : 2 * length);
+
+    text += "  *own1 ^= a + 3 * b + 5 * c + 7 * h + 11 * q + u0 + 13 * u1 + as_uint(f);\n";
+    for (const char* use : {"  *own2 += s.count + as_uint(g);\n", "  *own3 += array[$a];\n",
+                            "  wide[id] ^= l;\n", "  *(global uint4*)own4 += v ^ as_uint4(w);\n"})
+      if (dice_.between(1, 4) < length)
+        text += expressions_.expand(use);
+    text += "}\n";
     return std::move(kernel_);
   }
 
@@ -95,6 +107,8 @@ private:
           dice_.pick(d == 0 ? widths[range.dimensions - 1] : std::vector{1, 2, 3, 4, 8 / int(d)});
       range.global[d] = local[d] * dice_.between(1, d == 0 ? 5 : 2);
       range.offset[d] = dice_.one_in(3) ? dice_.between(1, 70) : 0;
+      if (dice_.one_in(12))
+        range.offset[d] += (std::uint64_t{1} << 32) - 9; // Positions then wrap as they become ints.
     }
     if (sees_groups || dice_.one_in(2))
       range.local = local;
@@ -131,7 +145,7 @@ private:
     std::string id = "0";
     for (unsigned d = range.dimensions; d-- > 0;) {
       const std::string name(1, "xyz"[d]);
-      const std::int64_t first = range.offset[d];
+      const std::int64_t first = static_cast<int>(range.offset[d]);
       text += declare({name, first, first + static_cast<int>(range.global[d]) - 1},
                       fmt::format("get_global_id({})", d));
       id = fmt::format("({}) * {} + {} - (int)get_global_offset({})", id, range.global[d], name, d);
@@ -191,7 +205,8 @@ private:
       return exchange();
     if (!scope.jumps.empty() && dice_.one_in(scope.depth == 0 ? 20 : 6))
       return expressions_.expand("if ($c) ", scope.convergent) + dice_.pick(scope.jumps);
-    if (scope.depth < 3 && kernel_.statements < 30 && dice_.between(0, 4 + scope.depth) < 3)
+    if (scope.depth < 3 && kernel_.statements < most_statements_ &&
+        dice_.between(0, 4 + scope.depth) < 3)
       return compound(scope.under(uniform), uniform, number);
     // Without barriers it does no harm if these turn out to differ between work-items.
     if ((scope.convergent || !kernel_.has_barriers) && dice_.one_in(8))
@@ -274,6 +289,7 @@ private:
   const std::set<int>& left_out_;
   RandomKernel kernel_;
   bool may_be_irreducible_ = false;
+  int most_statements_ = 0;
   int items_ = 0;
   int group_ = 0;
 };

@@ -23,6 +23,11 @@ struct RandomKernel {
   std::int32_t n = 0;
   std::uint32_t m = 0;
   Buffers buffers;
+  bool is_aliased = false; ///< Whether `narrow` is given the buffer `out`.
+
+  [[nodiscard]] std::size_t buffer_for(std::size_t parameter) const {
+    return is_aliased && parameter == narrow ? out : parameter;
+  }
 
   int statements = 0;
   bool has_barriers = false;

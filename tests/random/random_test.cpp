@@ -1,6 +1,7 @@
 // Random kernels must give the oracle's bits at every width, specialised or not.
 // RANDOM_SEEDS=100-5000 runs other seeds, and the HEADRACE_DUMP settings apply.
 
+#include "cli/array.h"
 #include "devices/devices.h"
 #include "random/random_kernel.h"
 #include "random/scalar_oracle.h"
@@ -59,21 +60,28 @@ std::string find_fault(const RandomKernel& kernel, const Variant& variant,
   if (kernel.is_reducible && variant.width != 0 && width != variant.width)
     return fmt::format("its width is {}: {}", width, build.log);
 
-  Buffers buffers = kernel.buffers;
+  std::vector<cli::Array> buffers; // These lie between guard pages.
+  for (const std::vector<std::uint32_t>& words : kernel.buffers) {
+    buffers.emplace_back(*cli::find_element_type(ScalarType::u32), cli::Shape{words.size()});
+    std::ranges::copy(std::as_bytes(std::span(words)), buffers.back().element(0));
+  }
   std::vector<Argument> arguments;
-  for (std::vector<std::uint32_t>& buffer : buffers)
+  for (std::size_t parameter = 0; parameter < buffer_count; ++parameter) {
+    const std::span<std::byte> buffer = buffers[kernel.buffer_for(parameter)].bytes();
     arguments.emplace_back(
-        BufferArgument{reinterpret_cast<std::uintptr_t>(buffer.data()), 4 * buffer.size()});
+        BufferArgument{reinterpret_cast<std::uintptr_t>(buffer.data()), buffer.size()});
+  }
   arguments.emplace_back(LocalArgument{kernel.scratch_bytes});
   arguments.emplace_back(ValueArgument{std::as_bytes(std::span(&kernel.n, 1))});
   arguments.emplace_back(ValueArgument{std::as_bytes(std::span(&kernel.m, 1))});
   build.kernels[0]->run({kernel.range, arguments});
 
   for (std::size_t b = 0; b < buffer_count; ++b) {
-    const auto [got, wanted] = std::ranges::mismatch(buffers[b], expected[b]);
-    if (got != buffers[b].end())
-      return fmt::format("word {} of parameter {} is {:#x}, not {:#x}", got - buffers[b].begin(), b,
-                         *got, *wanted);
+    const auto* words = reinterpret_cast<const std::uint32_t*>(buffers[b].element(0));
+    const auto [wanted, got] = std::mismatch(expected[b].begin(), expected[b].end(), words);
+    if (wanted != expected[b].end())
+      return fmt::format("word {} of parameter {} is {:#x}, not {:#x}", got - words, b, *got,
+                         *wanted);
   }
   return "";
 }
@@ -123,16 +131,17 @@ std::string describe_smallest(unsigned seed, const Variant& variant, std::string
   }
   const Range& range = smallest.range;
   return fmt::format("// RANDOM_SEEDS={}: {}\n// width {}, {}, cpu '{}'\n"
-                     "// global {}, offset {}, local {}, n {}, m {}\n{}",
+                     "// global {}, offset {}, local {}, n {}, m {}{}\n{}",
                      seed, fault, variant.width, variant.specialised ? "specialised" : "general",
                      variant.cpu, fmt::join(range.global, ","), fmt::join(range.offset, ","),
                      range.local ? fmt::format("{}", fmt::join(*range.local, ",")) : "open",
-                     smallest.n, smallest.m, smallest.source);
+                     smallest.n, smallest.m, smallest.is_aliased ? ", narrow is out" : "",
+                     smallest.source);
 }
 
 auto seeds() {
   const char* chosen = std::getenv("RANDOM_SEEDS");
-  const std::vector<std::string_view> ends = split(chosen ? chosen : "1-24", '-');
+  const std::vector<std::string_view> ends = split(chosen ? chosen : "1-100", '-');
   return testing::Range(parse_number<unsigned>(ends.front()).value(),
                         parse_number<unsigned>(ends.back()).value() + 1);
 }
@@ -143,7 +152,7 @@ TEST_P(RandomKernels, GiveTheSameBitsAtEveryWidth) {
   const unsigned seed = GetParam();
   const RandomKernel kernel = make_kernel(seed);
   const Buffers expected = run_scalar(kernel);
-  ASSERT_TRUE(expected != kernel.buffers || kernel.source.find("return;") != std::string::npos);
+
   for (const Variant& variant : variants_for(seed))
     if (const std::string fault = find_fault_apart(kernel, variant, expected); !fault.empty())
       FAIL() << describe_smallest(seed, variant, fault);

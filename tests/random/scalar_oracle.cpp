@@ -93,7 +93,7 @@ Buffers run_scalar(const RandomKernel& kernel) {
   Buffers buffers = kernel.buffers;
   std::array<std::uint32_t*, buffer_count> pointers;
   for (std::size_t i = 0; i < buffer_count; ++i)
-    pointers[i] = buffers[i].data();
+    pointers[i] = buffers[kernel.buffer_for(i)].data();
   std::vector<std::uint32_t> scratch(kernel.scratch_bytes / 4);
 
   const Size3& global = kernel.range.global;
