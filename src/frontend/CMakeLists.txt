@@ -2,21 +2,26 @@ find_program(OPENCL_CLANG clang PATHS ${LLVM_PREFIX}/bin NO_DEFAULT_PATH REQUIRE
 find_path(CLANG_HEADERS opencl-c-base.h PATHS ${LLVM_PREFIX}/lib/clang/22/include
           NO_DEFAULT_PATH REQUIRED)
 
+# The extensions and features that the built-in library covers.
+set(covered -all +cl_khr_fp64 +__opencl_c_fp64 +cl_khr_byte_addressable_store)
+foreach(kind global_int32 local_int32 int64)
+  list(APPEND covered +cl_khr_${kind}_base_atomics +cl_khr_${kind}_extended_atomics)
+endforeach()
+list(JOIN covered "," covered)
+set(BUILTIN_EXTENSIONS ${covered} CACHE INTERNAL "")
+
 # compile_builtins(FILES name... [SUFFIX text] [OPTIONS option...]) compiles each builtins/NAME.cl,
 # and adds the result to the list builtin_bitcode.
 function(compile_builtins)
   cmake_parse_arguments(arg "" "SUFFIX" "FILES;OPTIONS" ${ARGN})
-  set(extensions -all +cl_khr_fp64 +__opencl_c_fp64 +cl_khr_byte_addressable_store
-                 +cl_khr_int64_base_atomics +cl_khr_int64_extended_atomics)
-  list(JOIN extensions "," extensions)
   foreach(name IN LISTS arg_FILES)
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/builtins/${name}.cl)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}${arg_SUFFIX}.bc)
     add_custom_command(OUTPUT ${output}
       COMMAND ${OPENCL_CLANG} --target=nvptx64-unknown-unknown -cl-std=CL3.0 -cl-no-stdinc
-              -Xclang -cl-ext=${extensions} -O2 -fno-builtin -fno-math-errno -ffp-contract=off
-              -fno-vectorize -fno-slp-vectorize -fno-strict-aliasing -Wall ${arg_OPTIONS}
-              -Xclang -no-enable-noundef-analysis
+              -Xclang -cl-ext=${BUILTIN_EXTENSIONS} -Xclang -no-enable-noundef-analysis
+              -O2 -fno-builtin -fno-math-errno -ffp-contract=off -fno-strict-aliasing
+              -fno-vectorize -fno-slp-vectorize -Wall -Werror ${arg_OPTIONS}
               -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
       DEPENDS ${source} DEPFILE ${output}.d COMMENT "Compiling builtins/${name}.cl")
     list(APPEND builtin_bitcode ${output})

@@ -76,7 +76,7 @@ void link_builtins(llvm::IRMover& mover) {
   for (auto wanted = wanted_by(module); !wanted.empty(); wanted = wanted_by(module)) {
     for (const auto& [bitcode, symbols] : llvm::make_second_range(wanted)) {
       std::unique_ptr<llvm::Module> library = open_bitcode(module.getContext(), bitcode);
-      std::vector<llvm::GlobalValue*> roots;
+      llvm::SmallVector<llvm::GlobalValue*> roots;
       for (const std::string& symbol : symbols)
         roots.push_back(library->getFunction(symbol));
       move_with_needs(mover, std::move(library), roots);

@@ -74,6 +74,10 @@ std::optional<llvm::StringRef> constant_text(const llvm::Value* pointer) {
   return std::nullopt;
 }
 
+bool is_struct(const llvm::Use& argument) {
+  return argument->getType()->isAggregateType();
+}
+
 struct Argument {
   PrintArgument::Kind kind;
   llvm::Value* value;
@@ -195,7 +199,9 @@ std::vector<std::string> lower_printf(llvm::Module& module, LinkErrors& errors) 
   // From the last call, each split of a block moves only a few instructions.
   for (llvm::CallInst* call : llvm::reverse(calls)) {
     const bool is_standard = call->arg_size() > 0 && call->getType()->isIntegerTy(32);
-    if (const auto format = is_standard ? constant_text(call->getArgOperand(0)) : std::nullopt)
+    if (llvm::any_of(call->args(), is_struct))
+      errors.error(*call, "printf cannot print a struct");
+    else if (const auto format = is_standard ? constant_text(call->getArgOperand(0)) : std::nullopt)
       RecordWriter(*call, strings).write(*format);
     else
       errors.error(*call, "the format of printf must be a string literal");

@@ -22,7 +22,8 @@ std::string_view take_number(std::string_view& text) {
 }
 
 FormatPiece take_conversion(std::string_view& text) {
-  const char* start = take(text, 1).data();
+  const std::string_view start = text;
+  take(text, 1);
   Conversion conversion;
   conversion.flags = take_any_of(text, "-+ #0");
   conversion.width = take_number(text);
@@ -37,7 +38,7 @@ FormatPiece take_conversion(std::string_view& text) {
   }
   conversion.length = take_any_of(text, "hlzjt");
   const std::string_view letter = take(text, 1);
-  conversion.spelling = {start, text.data()};
+  conversion.spelling = start.substr(0, start.size() - text.size());
   if (letter == "%")
     return letter;
   if (letter.find_first_of("diouxXfFeEgGaAcsp") != 0)

@@ -1,15 +1,10 @@
 # Every function that OpenCL C declares for our dialect, from the header that lists them all.
-set(dialect -all +cl_khr_fp64 +__opencl_c_fp64 +cl_khr_byte_addressable_store)
-foreach(kind global_int32 local_int32 int64)
-  list(APPEND dialect +cl_khr_${kind}_base_atomics +cl_khr_${kind}_extended_atomics)
-endforeach()
-list(JOIN dialect "," dialect)
 foreach(standard CL1.2 CL3.0)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/declarations-${standard}.txt)
   add_custom_command(OUTPUT ${output}
     COMMAND ${OPENCL_CLANG} --target=nvptx64 -cl-std=${standard} -cl-no-stdinc -fsyntax-only
-            -Xclang -cl-ext=${dialect} -Xclang -ast-dump -x cl ${CLANG_HEADERS}/opencl-c.h
-            | grep FunctionDecl > ${output}
+            -Xclang -cl-ext=${BUILTIN_EXTENSIONS} -Xclang -ast-dump
+            -x cl ${CLANG_HEADERS}/opencl-c.h | grep FunctionDecl > ${output}
     COMMENT "Listing the built-in functions of ${standard}")
   list(APPEND declarations ${output})
 endforeach()

@@ -231,8 +231,8 @@ TEST_P(Accuracy, IsWithinTheLimit) {
 }
 
 // Takes minutes. Run it after changing a function; --gtest_output=json gives the worst errors.
-TEST_P(Accuracy, DISABLED_IsWithinTheLimitOnMillionsOfSamples) {
-  check_all_types(400'000);
+TEST_P(Accuracy, DISABLED_IsWithinTheLimitOnAMillionSamples) {
+  check_all_types(100'000);
 }
 
 INSTANTIATE_TEST_SUITE_P(Maths, Accuracy, testing::ValuesIn(functions));

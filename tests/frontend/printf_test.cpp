@@ -117,6 +117,12 @@ TEST(Printf, StillWorksAfterLinkingAgain) {
   EXPECT_EQ(printer.text(), "again!");
 }
 
+TEST(Printf, RefusesAStruct) {
+  const std::string object = object_of(
+      "typedef struct { int a[9]; } S;\nkernel void k(S s) { printf(\"%d\", s); }", {"-w"});
+  EXPECT_EQ(link({.bitcodes = {object}}).log, "k.cl:2:22: error: printf cannot print a struct\n");
+}
+
 TEST(Printf, NeedsAFormatThatIsKnownWhenLinking) {
   EXPECT_EQ(
       link({.bitcodes = {object_of("kernel void k(constant char* f) { printf(f, 1); }")}}).log,

@@ -1,26 +1,34 @@
 #!/usr/bin/env python3
 """Prints coefficients.h, the constants of the maths functions. Needs mpmath.
 
-    ./fit_coefficients.py | clang-format-22 --assume-filename=coefficients.h > coefficients.h
+./fit_coefficients.py | clang-format-22 --assume-filename=coefficients.h > coefficients.h
 """
 
 import re
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from mpmath import (asin, atan, atanh, cos, erf, erfc, exp, expm1, gamma, log, log1p, mp, mpf, pi,
-                    sin, sinh, sqrt)
+from mpmath import mp  # type: ignore
+
+Real = Any  # mpmath has no type hints.
+Function = Callable[[Real], Real]
+
+asin, atan, atanh, cos, sin, sinh = mp.asin, mp.atan, mp.atanh, mp.cos, mp.sin, mp.sinh
+erf, erfc, exp, expm1, gamma = mp.erf, mp.erfc, mp.exp, mp.expm1, mp.gamma
+log, log1p, mpf, pi, sqrt = mp.log, mp.log1p, mp.mpf, mp.pi, mp.sqrt
 
 mp.prec = 200
 GRID = 600
 
 
-def rounded(value, bits):
+def rounded(value: Real, bits: int) -> Real:
     with mp.workprec(bits):
         return +mpf(value)
 
 
-def extrema(errors, count):
+def extrema(errors: list[Real], count: int) -> list[int]:
     """The indices of `count` peaks whose signs alternate."""
-    peaks = []
+    peaks: list[int] = []
     for i, error in enumerate(errors):
         if peaks and (error > 0) == (errors[peaks[-1]] > 0):
             peaks[-1] = max(peaks[-1], i, key=lambda j: abs(errors[j]))
@@ -31,34 +39,41 @@ def extrema(errors, count):
     return peaks
 
 
-def fit(function, low, high, terms, bits, weight=None):
+def fit(
+    function: Function, low: Real, high: Real, terms: int, weight: Function | None
+) -> list[Real]:
     """Remez's exchange, for the least largest weighted error; by default the relative error."""
     xs = [low + (high - low) * (1 - cos(pi * (i + 0.5) / GRID)) / 2 for i in range(GRID)]
     ys = [function(x) for x in xs]
-    ws = [abs(weight(x) if weight else 1 / y) for x, y in zip(xs, ys)]
+    ws = [abs(weight(x) if weight else 1 / y) for x, y in zip(xs, ys, strict=True)]
     nodes = [int(GRID * (i + 0.4) / (terms + 1)) for i in range(terms + 1)]
     for _ in range(8):
-        rows = [[xs[i] ** k for k in range(terms)] + [(-1) ** j / ws[i]]
-                for j, i in enumerate(nodes)]
+        rows = [
+            [xs[i] ** k for k in range(terms)] + [(-1) ** j / ws[i]] for j, i in enumerate(nodes)
+        ]
         found = list(mp.lu_solve(mp.matrix(rows), mp.matrix([ys[i] for i in nodes])))[:terms]
-        errors = [(mp.polyval(found[::-1], x) - y) * w for x, y, w in zip(xs, ys, ws)]
+        errors = [(mp.polyval(found[::-1], x) - y) * w for x, y, w in zip(xs, ys, ws, strict=True)]
         nodes = extrema(errors, terms + 1)
-    return [rounded(c, bits) for c in found]
+    return found
 
 
-def split(value, *widths):
+def split(value: Real, *widths: int) -> list[Real]:
     """Parts that add up to `value`, each with so many significant bits."""
-    parts = []
+    parts: list[Real] = []
     for bits in widths:
         parts.append(rounded(value - sum(parts), bits))
     return parts
 
 
-def constants(bits):
+# fmt: off
+def constants(bits: int) -> Iterator[tuple[str, str, list[Real]]]:
+    """The name, meaning and values of each constant, for a type with so many significant bits."""
     single = bits == 24
 
-    def series(function, low, high, float_terms, double_terms=0, weight=None):
-        return fit(function, low, high, float_terms if single else double_terms, bits, weight)
+    def series(function: Function, low: Real, high: Real, float_terms: int, double_terms: int = 0,
+               weight: Function | None = None) -> list[Real]:
+        terms = float_terms if single else double_terms
+        return [rounded(c, bits) for c in fit(function, low, high, terms, weight)]
 
     r = log(2) / 2 * 1.001
     f = (sqrt(0.5) - 1.0001, sqrt(2) - 0.9999)
@@ -71,10 +86,10 @@ def constants(bits):
         lambda x: (expm1(x) - x) / x**2, -r, r, 5, 10, lambda x: x * x / exp(x))
     yield "expm1_series", "e^r - 1 = r + r^2 P(r)", series(
         lambda x: (expm1(x) - x) / x**2, -r, r, 6, 11, lambda x: x * x / expm1(x))
-    for name, base in ("exp2", 2), ("exp10", 10):
-        yield f"{name}_series", f"{base}^r = 1 + r P(r)", series(
-            lambda x: (base**x - 1) / x, -r / log(base), r / log(base), 6, 11,
-            lambda x: x / base**x)
+    yield "exp2_series", "2^r = 1 + r P(r)", series(
+        lambda x: (2**x - 1) / x, -r / log(2), r / log(2), 6, 11, lambda x: x / 2**x)
+    yield "exp10_series", "10^r = 1 + r P(r)", series(
+        lambda x: (10**x - 1) / x, -r / log(10), r / log(10), 6, 11, lambda x: x / 10**x)
     yield "sinh_series", "sinh x = x + x^3 P(x^2)", series(
         lambda z: (sinh(sqrt(z)) / sqrt(z) - 1) / z, 0, 1, 4, 7, lambda z: z)
     yield "log_series", "ln(1 + f) = f + f^2 P(f)", series(
@@ -107,6 +122,7 @@ def constants(bits):
         lambda x: log1p(x) / log(2) / x, *f, 7)
     yield "quick_sin_series", "sin(pi h) = h P(h^2)", series(
         lambda z: sin(pi * sqrt(z)) / sqrt(z), 0, 0.25, 4)
+# fmt: on
 
 
 print("// Written by fit_coefficients.py. A series starts with its constant term.\n")
