@@ -98,6 +98,17 @@ private:
     return inputs_.processor.vector_bits / (is_double ? 64 : 32);
   }
 
+  /// Twice as many lanes may suit a kernel that computes in 8 or 16 bits.
+  [[nodiscard]] SmallVector<unsigned, 2> lane_counts() const {
+    const auto is_narrow = [](const Instruction& each) {
+      const Type* type = each.getType();
+      return !isa<LoadInst, CastInst>(each) && (type->isIntegerTy(8) || type->isIntegerTy(16));
+    };
+    if (request_.tuned && any_of(instructions(*item_.function), is_narrow))
+      return {natural_lanes(), 2 * natural_lanes()};
+    return {natural_lanes()};
+  }
+
   [[nodiscard]] SmallVector<unsigned, 3> dimensions_in_use() const {
     SmallVector<unsigned, 3> used;
     for (unsigned dimension = 0; dimension < 3; ++dimension) {
@@ -121,13 +132,16 @@ private:
         tilings.push_back({lanes, along, forced / lanes, along});
         continue;
       }
-      const unsigned lanes =
-          std::clamp<std::uint64_t>(PowerOf2Ceil(extent(along).value_or(64)), 2, natural_lanes());
-      tilings.push_back({lanes, along, 1, along});
-      for (unsigned parts = 2; request_.tuned && parts <= most_parts; parts *= 2)
-        for (const unsigned across : dimensions)
-          if (const Tiling tiling{lanes, along, parts, across}; is_worth_trying(tiling))
-            tilings.push_back(tiling);
+      for (const unsigned most_lanes : lane_counts()) {
+        const unsigned lanes =
+            std::clamp<std::uint64_t>(PowerOf2Ceil(extent(along).value_or(64)), 2, most_lanes);
+        if (lanes <= std::max(natural_lanes(), inputs_.widest))
+          tilings.push_back({lanes, along, 1, along});
+        for (unsigned parts = 2; request_.tuned && parts <= most_parts; parts *= 2)
+          for (const unsigned across : dimensions)
+            if (const Tiling tiling{lanes, along, parts, across}; is_worth_trying(tiling))
+              tilings.push_back(tiling);
+      }
     }
     return tilings;
   }
@@ -138,7 +152,7 @@ private:
       items = SaturatingMultiply(items, size.value_or(1024));
     const unsigned across = tiling.part_dimension;
     const std::uint64_t room = extent(across).value_or(inputs_.sees_groups ? 1 : 64);
-    return tiling.width() <= inputs_.widest && tiling.tile()[across] < 2 * room &&
+    return tiling.width() <= std::min(inputs_.widest, widest_tile) && tiling.tile()[across] < 2 * room &&
            tiling.parts * item_.function->getInstructionCount() <= most_instructions &&
            (inputs_.sees_groups || items / tiling.width() >= fewest_tiles);
   }

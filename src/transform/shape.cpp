@@ -15,7 +15,7 @@ using Step = Shape::Step;
 using ShapeOf = function_ref<Shape(const Value*)>;
 
 /// The room that `small_buffer_limit` leaves below 2 GiB, less that for constant displacements.
-constexpr std::uint64_t widest_narrow_step = (1U << 26) / 256;
+constexpr std::uint64_t widest_narrow_step = (1U << 26) / widest_tile;
 
 Step add(Step first, Step second, std::uint64_t scale = 1) {
   if (!first || !second)

@@ -2,6 +2,7 @@
 
 #include "transform/legalise.h"
 #include "transform/loop_forms.h"
+#include "transform/narrow_integers.h"
 #include "transform/scalarise.h"
 #include "transform/split_addresses.h"
 
@@ -66,6 +67,7 @@ void prepare_for_widening(Function& function, LlvmPasses& passes, bool small_buf
   remove_hints(function);
   restore_sums(function);
   split_addresses(function, small_buffers);
+  narrow_integers(function);
   passes.run(function, "adce,early-cse,loop-mssa(licm),early-cse," + structure);
 }
 

@@ -8,6 +8,8 @@
 
 namespace headrace::transform {
 
+constexpr unsigned widest_tile = 256;
+
 /// Which work-items run together. A tile has `parts` vectors of `lanes` work-items. Lanes are
 /// neighbours in one dimension, and parts follow each other in the same dimension or in another.
 struct Tiling {

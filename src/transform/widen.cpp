@@ -1,6 +1,7 @@
 #include "transform/widen.h"
 
 #include "transform/block_widener.h"
+#include "transform/full_copies.h"
 #include "transform/private_memory.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -11,9 +12,6 @@ using namespace llvm;
 
 namespace headrace::transform {
 namespace {
-
-/// Copies for full masks may add this many instructions of the work-item.
-constexpr int full_copy_budget = 1500;
 
 using Variable = SmallVector<AllocaInst*, 4>;
 
@@ -344,48 +342,6 @@ private:
       leave_tiles();
   }
 
-  /// Whether a node's mask is likely to be full, and its code gains enough to be emitted twice.
-  bool deserves_full_copy(const ControlNode& node) {
-    const auto* branch = dyn_cast<BranchInst>(node.dominator->block->getTerminator());
-    if (!options_.copies_for_full_masks || in_partial_copy_ || builder_.lanes == 1 ||
-        node.dominator->loop || !branch || branch->isUnconditional() ||
-        !WideBuilder::is_full(scope_.mask) || !is_bounds_test(branch->getCondition(), 0))
-      return false;
-    const int size = size_of(&node);
-    if (size < 0 || size > copy_budget_)
-      return false;
-    copy_budget_ -= size;
-    return true;
-  }
-
-  /// A test of ids against limits, which neighbours mostly answer alike.
-  [[nodiscard]] bool is_bounds_test(const Value* value, unsigned depth) const {
-    const auto* test = dyn_cast<Instruction>(value);
-    if (shapes_.of(value).lane)
-      return true;
-    return depth < 8 && isa<ICmpInst, SelectInst, BinaryOperator>(test) &&
-           test->getType()->isIntegerTy(1) &&
-           all_of(test->operands(), [&](Value* each) { return is_bounds_test(each, depth + 1); });
-  }
-
-  /// Instructions in a sequence; negative if it holds the latch of a loop round it.
-  [[nodiscard]] int size_of(const ControlNode* node, bool counts_latch = false) const {
-    int size = 0;
-    for (; node; node = node->next) {
-      const Loop* loop = tree_.loops().getLoopFor(node->block);
-      if (!node->loop && !counts_latch && loop && loop->isLoopLatch(node->block))
-        return -1;
-      size += node->loop ? size_of(node->body, true) : node->block->size();
-      for (const ControlNode* branch : node->branches) {
-        const int own = size_of(branch, counts_latch);
-        if (own < 0)
-          return -1;
-        size += own;
-      }
-    }
-    return size;
-  }
-
   void emit_under_own_mask(const ControlNode& node) {
     enter_tiles();
     const Mask mask = read(mask_of(node));
@@ -402,13 +358,10 @@ private:
     if (!node.next && builder_.lanes > 1 && !(loop && loop->isLoopLatch(node.block)) &&
         blocks_.runs_without_guard(*node.block)) {
       emit_with(mask);
-    } else if (deserves_full_copy(node)) {
-      builder_.choose(
-          builder_.all(mask), [&] { return emit_with(builder_.full_mask()); },
-          [&] {
-            const SaveAndRestore partial(in_partial_copy_, true);
-            return emit_partial();
-          });
+    } else if (options_.copies_for_full_masks && builder_.lanes > 1 &&
+ WideBuilder::is_full(scope_.mask) && full_copies_.claim(node)) {
+      const auto emit_full = [&] { return emit_with(builder_.full_mask()); };
+      builder_.choose(builder_.all(mask), emit_full, emit_partial);
     } else {
       emit_partial();
     }
@@ -458,8 +411,7 @@ private:
   BasicBlock* idle_tile_ = nullptr; ///< Where a tile with no running lane skips to.
   DenseMap<const void*, Variable> variables_;
   DenseMap<const ControlNode*, BasicBlock*> headers_;
-  bool in_partial_copy_ = false;
-  int copy_budget_ = full_copy_budget;
+  FullCopies full_copies_{tree_, shapes_};
 };
 
 } // namespace
