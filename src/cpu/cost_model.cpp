@@ -48,7 +48,7 @@ public:
     for (const ControlNode* node : model_.tree.level(loop)) {
       double chance = node->dominator ? chances.lookup(node->dominator) : 1;
       if (node->dominator && !node->rejoins())
-        chance *= shapes_.divergence().has_own_mask(*node) ? 0.95 : 0.7;
+        chance *= chance_of_branch(*node, loop);
       chances[node] = chance;
       const bool is_masked = node->dominator && shapes_.divergence().has_own_mask(*node);
       if (!node->loop) {
@@ -61,13 +61,21 @@ public:
     }
     const double live = peak_registers(model_.tree, loop, shapes_, model_.processor);
     const double excess = std::max(live + 3 - model_.processor.vector_registers, 0.0);
-    slots += excess + slots * excess / (live + 1);
-    const double exposed = std::min(1.0, slots / vector_slot / reorder_window);
+    slots += excess + 0.4 * slots * excess / (live + 1);
+    const double exposed = std::min(1.0, std::sqrt(slots / vector_slot / reorder_window));
     inner.cycles += std::max({slots, exposed * longest_path(loop, nullptr), recurrence(loop)});
     return inner;
   }
 
 private:
+  [[nodiscard]] double chance_of_branch(const ControlNode& node, const Loop* loop) const {
+    if (!shapes_.divergence().has_own_mask(node))
+      return 0.7;
+    // The steps of a tree or a scan leave whole tiles of a group idle.
+    const bool is_step = loop && model_.tree.of(loop).body->sequence_spans;
+    return is_step && !is_one_tile_ ? 0.5 : 0.95;
+  }
+
   /// There are registers for only a few masks, and a wide tile seldom has no lane to run.
   [[nodiscard]] double mask_burden() const { return tiling_.parts > 4 ? 1.5 : 1; }
 

@@ -28,6 +28,10 @@ void BlockWidener::widen(const Instruction& instruction, const Mask& mask) {
 bool BlockWidener::runs_without_guard(const BasicBlock& block) const {
   constexpr unsigned longest = 10;
   const Shapes& shapes = builder_.shapes;
+  const auto is_root = [](const Instruction& instruction) {
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return call && call->getIntrinsicID() == Intrinsic::sqrt;
+  };
   unsigned length = 0;
   for (const Instruction& instruction : block) {
     const Shape shape = shapes.of(&instruction);
@@ -36,7 +40,7 @@ bool BlockWidener::runs_without_guard(const BasicBlock& block) const {
       if (shapes.of(load->getPointerOperand()).lane != size || !target_.masks(size))
         return false;
     } else if (instruction.mayReadOrWriteMemory() || instruction.isIntDivRem() ||
-               isa<CallInst>(instruction) || instruction.getOpcode() == Instruction::FDiv) {
+               runs_per_work_item(instruction) || is_root(instruction) || instruction.getOpcode() == Instruction::FDiv) {
       return false;
     }
     length += shape.lane ? 0 : 1;

@@ -4,6 +4,7 @@
 #include "transform/loop_forms.h"
 #include "transform/narrow_integers.h"
 #include "transform/scalarise.h"
+#include "transform/sink_loads.h"
 #include "transform/split_addresses.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -69,6 +70,7 @@ void prepare_for_widening(Function& function, LlvmPasses& passes, bool small_buf
   split_addresses(function, small_buffers);
   narrow_integers(function);
   passes.run(function, "adce,early-cse,loop-mssa(licm),early-cse," + structure);
+  sink_loads(function);
 }
 
 } // namespace headrace::transform
