@@ -90,7 +90,7 @@ struct CpuRequest {
   bool tuned = false;      ///< Whether to spend compile time on faster code.
   std::string cpu;         ///< Empty for the host's processor.
   unsigned simd_width = 0; ///< 0 to choose; otherwise a power of two up to 64.
-  unsigned spill_threshold = 16;
+  unsigned spill_threshold = 24;
   Dump dump;
   bool wants_assembly = false;
   bool runs_here = true; ///< Whether to refuse a processor whose code the host cannot run.

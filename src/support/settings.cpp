@@ -97,7 +97,7 @@ constexpr auto table = std::to_array<Setting>({
     {"HEADRACE_SIMD_WIDTH", "N", "chosen for each kernel",
      "The work-items that run together: a power of two from 1 to 64",
      [](std::string_view text, Settings& settings) { settings.simd_width = width(text); }},
-    {"HEADRACE_SPILL_THRESHOLD", "N", "16",
+    {"HEADRACE_SPILL_THRESHOLD", "N", "24",
      "A chosen width is halved when more vector registers than this spill",
      [](std::string_view text, Settings& settings) {
        settings.spill_threshold = number(text, 0, 1000000);

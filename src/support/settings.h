@@ -21,7 +21,7 @@ struct Settings {
   bool any_device_type = false;
   unsigned threads = 1;
   unsigned simd_width = 0; ///< 0 to choose for each kernel.
-  unsigned spill_threshold = 16;
+  unsigned spill_threshold = 24;
   std::string cpu; ///< Empty for the host's processor.
   Specialise specialise = Specialise::background;
   Dump dump;
