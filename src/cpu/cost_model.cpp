@@ -181,8 +181,9 @@ private:
       return latency > 10
                  ? 4
                  : (instruction.getType()->isFloatingPointTy() ? vector_slot : scalar_slot);
-    const Value* widest = isa<CmpInst, TruncInst>(instruction) ? instruction.getOperand(0) : &instruction;
- return registers_for(widest->getType()) * (latency > 10 ? 5 : vector_slot);
+    const Value* widest =
+        isa<CmpInst, TruncInst>(instruction) ? instruction.getOperand(0) : &instruction;
+    return registers_for(widest->getType()) * (latency > 10 ? 5 : vector_slot);
   }
 
   [[nodiscard]] double access_slots(const Access& access, unsigned unroll) const {

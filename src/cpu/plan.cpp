@@ -84,7 +84,7 @@ private:
   [[nodiscard]] std::optional<Remark> find_value_without_vector(const Shapes& shapes) const {
     for (const Instruction& instruction : instructions(*item_.function))
       if (!shapes.of(&instruction).lane && !has_vector_form(instruction))
-        return remark_at(instruction, "this operation has no vector form");
+        return remark_at(instruction.getDebugLoc(), "this operation has no vector form");
     return std::nullopt;
   }
 
@@ -152,7 +152,8 @@ private:
       items = SaturatingMultiply(items, size.value_or(1024));
     const unsigned across = tiling.part_dimension;
     const std::uint64_t room = extent(across).value_or(inputs_.sees_groups ? 1 : 64);
-    return tiling.width() <= std::min(inputs_.widest, widest_tile) && tiling.tile()[across] < 2 * room &&
+    return tiling.width() <= std::min(inputs_.widest, widest_tile) &&
+           tiling.tile()[across] < 2 * room &&
            tiling.parts * item_.function->getInstructionCount() <= most_instructions &&
            (inputs_.sees_groups || items / tiling.width() >= fewest_tiles);
   }

@@ -10,18 +10,11 @@ using namespace llvm;
 using namespace headrace::transform;
 
 namespace headrace::cpu {
-namespace {
 
 Remark remark_at(const DebugLoc& position, std::string text) {
   if (!position)
     return {.text = std::move(text)};
   return {position->getFilename().str(), position.getLine(), position.getCol(), std::move(text)};
-}
-
-} // namespace
-
-Remark remark_at(const Instruction& instruction, std::string text) {
-  return remark_at(instruction.getDebugLoc(), std::move(text));
 }
 
 std::string as_note(const Remark& remark) {
@@ -48,7 +41,7 @@ std::vector<Remark> remark_on(const ControlTree& tree, const Shapes& shapes,
       continue;
     for (const Access& access : find_accesses(*node->block, shapes, likely))
       if (access.pattern == Pattern::scattered)
-        remarks.push_back(remark_at(*access.members.front().instruction,
+        remarks.push_back(remark_at(access.members.front().instruction->getDebugLoc(),
                                     access.is_store()
                                         ? "scatter: neighbouring work-items write far apart"
                                         : "gather: neighbouring work-items read far apart"));

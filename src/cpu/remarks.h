@@ -5,7 +5,7 @@
 
 namespace headrace::cpu {
 
-Remark remark_at(const llvm::Instruction& instruction, std::string text);
+Remark remark_at(const llvm::DebugLoc& position, std::string text);
 
 /// A line of a build log.
 std::string as_note(const Remark& remark);

@@ -106,8 +106,9 @@ private:
 } // namespace
 
 CodeImage link_image(std::string_view object, std::string_view entry) {
-  auto graph = createLinkGraphFromObject(MemoryBufferRef(object, "kernel"),
-                                         std::make_shared<orc::SymbolStringPool>());
+  // The linker still holds names after it has freed the graph.
+  const auto names = std::make_shared<orc::SymbolStringPool>();
+  auto graph = createLinkGraphFromObject(MemoryBufferRef(object, "kernel"), names);
   if (!graph)
     throw InternalError(toString(graph.takeError()));
   Linking linking{.entry = std::string(entry)};

@@ -40,7 +40,8 @@ bool BlockWidener::runs_without_guard(const BasicBlock& block) const {
       if (shapes.of(load->getPointerOperand()).lane != size || !target_.masks(size))
         return false;
     } else if (instruction.mayReadOrWriteMemory() || instruction.isIntDivRem() ||
-               runs_per_work_item(instruction) || is_root(instruction) || instruction.getOpcode() == Instruction::FDiv) {
+               runs_per_work_item(instruction) || is_root(instruction) ||
+               instruction.getOpcode() == Instruction::FDiv) {
       return false;
     }
     length += shape.lane ? 0 : 1;

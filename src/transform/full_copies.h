@@ -4,7 +4,8 @@
 
 namespace headrace::transform {
 
-/// Decides which masked code is emitted a second time, without masks, for tiles whose lanes all run.
+/// Decides which masked code is emitted a second time, without masks, for tiles whose lanes all
+/// run.
 class FullCopies {
 public:
   FullCopies(const ControlTree& tree, const Shapes& shapes) : tree_(tree), shapes_(shapes) {}

@@ -37,6 +37,11 @@ Shape LikelyShapes::guess(const Instruction& instruction, unsigned depth) {
   if (follows_from_operands(instruction) || isa<LoadInst>(instruction))
     return derive_shape(instruction, shapes_.tiling(), likely);
 
+  // What all lanes choose alike is mostly the regular way, as past a test for a zero divisor.
+  if (isa<SelectInst>(instruction) && shapes_.of(instruction.getOperand(0)).lane == 0) {
+    const Shape usual = likely(instruction.getOperand(2));
+    return usual.lane ? usual : likely(instruction.getOperand(1));
+  }
   if (isa<MinMaxIntrinsic, SelectInst, PHINode>(instruction)) {
     // At an edge it is clamped or mirrored, and elsewhere it is the operand that moves forward.
     std::optional<Shape> best;

@@ -109,8 +109,9 @@ private:
   Value* lowest_of_exchange(const Value* value, unsigned part) {
     if (builder_.shapes.of(value).lane)
       return builder_.scalar(value, part);
-    Instruction* copy = copy_with(builder_, *cast<Instruction>(value),
-                                  [&](const Value* each) { return lowest_of_exchange(each, part); });
+    Instruction* copy = copy_with(builder_, *cast<Instruction>(value), [&](const Value* each) {
+      return lowest_of_exchange(each, part);
+    });
     copy->dropPoisonGeneratingFlags();
     if (value != access_.exchange)
       return copy;

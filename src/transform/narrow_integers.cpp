@@ -32,7 +32,8 @@ public:
       return;
     const ConstantRange range = range_of_result(instruction);
     ranges_.try_emplace(&instruction, range);
-    Value* result = fits(range, true) || fits(range, false) ? compute(builder, instruction) : nullptr;
+    Value* result =
+        fits(range, true) || fits(range, false) ? compute(builder, instruction) : nullptr;
     if (!result)
       return;
     Value* wide = builder.CreateIntCast(result, instruction.getType(), !fits(range, false));
@@ -121,7 +122,8 @@ private:
         !fits(range_of(right), test.isSigned()))
       return;
     left = low_bits(builder, left);
-    test.replaceAllUsesWith(builder.CreateICmp(test.getPredicate(), left, low_bits(builder, right)));
+    test.replaceAllUsesWith(
+        builder.CreateICmp(test.getPredicate(), left, low_bits(builder, right)));
   }
 
   DenseMap<const Value*, ConstantRange> ranges_;

@@ -80,7 +80,7 @@ const Instruction* polled_by(const Value* value, const Loop& loop, unsigned dept
   return nullptr;
 }
 
-const Instruction* find_wait(Function& kernel) {
+std::optional<DebugLoc> find_wait(Function& kernel) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   for (const Loop* loop : loops.getLoopsInPreorder()) {
@@ -94,9 +94,9 @@ const Instruction* find_wait(Function& kernel) {
       loop->getExitingBlocks(exiting);
     for (const BasicBlock* block : exiting)
       if (const Instruction* found = polled_by(block->getTerminator(), *loop))
-        return found;
+        return found->getDebugLoc();
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 /// The dimension in which `value` asks for `primitive`, through casts that keep 32 bits or more.

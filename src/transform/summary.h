@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/IR/DebugLoc.h>
 #include <llvm/IR/Function.h>
 
 #include <vector>
@@ -11,8 +12,8 @@ struct Summary {
   std::vector<bool> writes; ///< For each parameter, whether memory may change through it.
   bool sees_groups = false; ///< Whether it can tell how its range is cut into groups.
   bool prints = false;
-  /// An atomic or volatile access by which it may wait for another work-item of its own group.
-  const llvm::Instruction* waits_at = nullptr;
+  /// Where, by an atomic or volatile access, it may wait for another work-item of its own group.
+  std::optional<llvm::DebugLoc> waits_at;
 };
 
 /// The kernel's variables should be in registers already.

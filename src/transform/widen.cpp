@@ -359,7 +359,7 @@ private:
         blocks_.runs_without_guard(*node.block)) {
       emit_with(mask);
     } else if (options_.copies_for_full_masks && builder_.lanes > 1 &&
- WideBuilder::is_full(scope_.mask) && full_copies_.claim(node)) {
+               WideBuilder::is_full(scope_.mask) && full_copies_.claim(node)) {
       const auto emit_full = [&] { return emit_with(builder_.full_mask()); };
       builder_.choose(builder_.all(mask), emit_full, emit_partial);
     } else {

@@ -1,4 +1,5 @@
-// Each way of reaching memory is right, stays inside its buffer, and is a gather only if it must be.
+// Each way of reaching memory is right, stays inside its buffer, and is a gather only if it must
+// be.
 
 #include "cpu/cpu_case.h"
 
@@ -36,7 +37,8 @@ TEST(Access, ClampedEdgesAreCheckedAtRunTime) {
 }
 
 TEST(Access, RowsAndColumnsOfALinearId) {
-  const CpuCase test{.source = kernel_with("out[i] = in[i / n * 90 + i % n] + in[i / n];"), .n = 41};
+  const CpuCase test{.source = kernel_with("out[i] = in[i / n * 90 + i % n] + in[i / n];"),
+                     .n = 41};
   expect_regular(
       test, tabulate(200, [&](int i) { return test.in[i / 41 * 90 + i % 41] + test.in[i / 41]; }));
 }
@@ -114,16 +116,18 @@ TEST(Access, ALoopOfGathersRunsLaneByLane) {
 }
 
 TEST(Access, GathersAndScattersNameTheirLines) {
-  const CpuCase test{.source = kernel_with("int x = ((global const uchar*)in)[3999 - 4 * in[i] - 3];\n"
-                                           "out[in[i]] = x;"),
+  const CpuCase test{.source =
+                         kernel_with("int x = ((global const uchar*)in)[3999 - 4 * in[i] - 3];\n"
+                                     "out[in[i]] = x;"),
                      .range = {.global = {101, 1, 1}}};
   test.expect(tabulate(101, [&](int i) { return test.in[999 - i]; }));
   EXPECT_THAT(test.remarks(false), ElementsAre("2: gather", "3: scatter"));
 }
 
 TEST(Access, IdsBeyond32Bits) {
-  const CpuCase test{.source = kernel_with("size_t id = get_global_id(0), j = id - get_global_offset(0);"
-                                           "out[j] = in[j] + (id >> 32);"),
+  const CpuCase test{.source =
+                         kernel_with("size_t id = get_global_id(0), j = id - get_global_offset(0);"
+                                     "out[j] = in[j] + (id >> 32);"),
                      .range = {.offset = {(1ULL << 32) - 77, 0, 0}, .global = {200, 1, 1}}};
   test.expect(tabulate(200, [&](int i) { return test.in[i] + (i >= 77 ? 1 : 0); }));
 }
@@ -152,7 +156,7 @@ TEST(Access, NarrowDataFillsTwiceTheLanes) {
   test.expect(expected);
 #ifdef __x86_64__
   EXPECT_THAT(test.generate(true, {.wants_assembly = true}).assembly,
-              testing::ContainsRegex("vpabsw.%zmm"));
+              testing::ContainsRegex("vpaddw.%zmm"));
 #endif
 }
 

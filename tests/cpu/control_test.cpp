@@ -97,7 +97,8 @@ TEST(Control, UpdatesOfOneAddressGiveEachWorkItemItsOwnResult) {
   const CpuCase test{kernel_with(R"(
     if (in[i] % 2) out[2 + atomic_add(out, 2) / 2] += 1;
     atomic_max(out + 1, in[i] - i);)")};
-  const int odd = std::count_if(test.in.begin(), test.in.begin() + 200, [](int v) { return v % 2; });
+  const int odd =
+      std::count_if(test.in.begin(), test.in.begin() + 200, [](int v) { return v % 2; });
   Ints expected = tabulate(200, [&](int i) { return i < odd + 2 ? 1 : 0; });
   expected[0] = 2 * odd;
   expected[1] = std::ranges::max(tabulate(200, [&](int i) { return test.in[i] - i; }));

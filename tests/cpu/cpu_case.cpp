@@ -54,7 +54,8 @@ Ints tabulate(int count, const std::function<int(int)>& value) {
 }
 
 std::string kernel_with(const std::string& body) {
-  return "kernel void k(global const int* in, global int* out, int n) { int i = get_global_id(0);\n" +
+  return "kernel void k(global const int* in, global int* out, int n) { int i = "
+         "get_global_id(0);\n" +
          body + "}";
 }
 
@@ -79,7 +80,8 @@ void CpuCase::expect(const Ints& expected) const {
       const Settings settings{
           .devices = {"cpu"}, .simd_width = width, .cpu = cpu, .specialise = specialise};
       EXPECT_EQ(run(settings, expected.size()), expected)
-          << "width " << width << ", cpu '" << cpu << "', tuned " << (specialise != Specialise::never);
+          << "width " << width << ", cpu '" << cpu << "', tuned "
+          << (specialise != Specialise::never);
     }
   }
 }

@@ -20,9 +20,9 @@ TEST(Tile, TheWidthCanBeForced) {
 
 TEST(Tile, TheWidthIsHalvedWhileTooManyRegistersSpill) {
   const CpuCase test{.source = kernel_with(R"(
-                       float8 x = convert_float8(vload8(i, in));
-                       for (int j = 0; j < n; j++) x = 1 / (x.s12345670 * x + 1.5f);
-                       vstore8(convert_int8(x), i, out);)"),
+                       float x = in[i], y = in[i + n], z = in[i + 2 * n];
+                       float ratio = log(x / y) / sqrt(z);
+                       out[i] = x * exp(-ratio * ratio) - y * exp(-z) * erf(ratio);)"),
                      .range = {.global = {1 << 16, 1, 1}}};
   const CpuCode tolerant = test.generate(true, {.spill_threshold = 256}).code.value();
   ASSERT_GT(tolerant.spills, 0);
@@ -32,7 +32,8 @@ TEST(Tile, TheWidthIsHalvedWhileTooManyRegistersSpill) {
 }
 
 TEST(Tile, LanesFollowTheDimensionThatIsConsecutive) {
-  const CpuCase test{.source = kernel_with("int y = get_global_id(1); out[i * n + y] = in[i * n + y];"),
+  const CpuCase test{.source =
+                         kernel_with("int y = get_global_id(1); out[i * n + y] = in[i * n + y];"),
                      .range = {.dimensions = 2, .global = {7, 100, 1}},
                      .n = 100};
   test.expect(Ints(test.in.begin(), test.in.begin() + 700));
@@ -81,7 +82,8 @@ TEST(Dump, HasEachStage) {
   const Dump dump{folder.path(), {DumpKind::ir, DumpKind::cfg_only, DumpKind::assembly}};
   ASSERT_TRUE(CpuCase{kernel_with("out[i] = 1;")}.generate(false, {.dump = dump}).code);
   std::set<std::string> expected{"kernel.s"};
-  for (const std::string stage : {"01-linked", "02-optimised", "03-prepared", "04-widened", "05-final"})
+  for (const std::string stage :
+       {"01-linked", "02-optimised", "03-prepared", "04-widened", "05-final"})
     expected.insert({stage + ".ll", stage + ".blocks.dot"});
   std::set<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
