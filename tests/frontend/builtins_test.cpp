@@ -127,9 +127,11 @@ TEST(Builtins, AtomicsReturnTheOldValue) {
       *old++ = atomic_min((global uint*)cell, 5);
       *old++ = atomic_cmpxchg(cell, 5, 6);
       *old++ = atomic_fetch_sub_explicit(object, 2, HOW);
-      *old++ = atomic_compare_exchange_strong_explicit(object, &expected, 9, memory_order_relaxed, HOW);
+      *old++ = atomic_compare_exchange_strong_explicit(object, &expected, 9,
+                                                       memory_order_relaxed, HOW);
       *old++ = expected;
-      *old++ = atomic_compare_exchange_weak_explicit(object, &expected, 9, memory_order_relaxed, HOW);
+      *old++ = atomic_compare_exchange_weak_explicit(object, &expected, 9,
+                                                     memory_order_relaxed, HOW);
       *old++ = atomic_load_explicit(object, HOW);
     })",
                                           {"-cl-std=CL3.0"}));

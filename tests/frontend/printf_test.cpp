@@ -56,7 +56,8 @@ TEST(Printf, FormatsScalarsAsCDoes) {
 
 TEST(Printf, SeparatesComponentsWithCommas) {
   EXPECT_EQ(printed_by(R"(printf("%2.1v3hlf %#v4hhx %v2ld %v2hd %v2lg", (float3)(1, 2, 3),
-                                 (uchar4)(1, 2, 3, 250), (long2)(-1, 1), (short2)-7, (double2)0.5);)"),
+                                 (uchar4)(1, 2, 3, 250), (long2)(-1, 1), (short2)-7,
+                                 (double2)0.5);)"),
             "1.0,2.0,3.0 0x1,0x2,0x3,0xfa -1,1 -7,-7 0.5,0.5");
 }
 
