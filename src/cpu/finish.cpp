@@ -3,13 +3,16 @@
 #include "frontend/primitives.h"
 #include "support/error.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace headrace::cpu {
 namespace {
@@ -43,6 +46,28 @@ void unlock_local_atomics(Function& group) {
   }
 }
 
+/// LLVM's x86 back end makes a masked store of one known lane a scalar store, and if the value was
+/// truncated, writes all of the wider one. So it is never shown such a store.
+void unmask_single_stores(Function& group) {
+  for (Instruction& instruction : make_early_inc_range(instructions(group))) {
+    Value* value = nullptr;
+    Value* address = nullptr;
+    Constant* mask = nullptr;
+    if (!match(&instruction, m_Intrinsic<Intrinsic::masked_store>(m_Value(value), m_Value(address),
+                                                                  m_Constant(mask))))
+      continue;
+    const APInt lanes = possiblyDemandedEltsInMask(mask);
+    if (!lanes.isPowerOf2())
+      continue;
+    IRBuilder<> builder(&instruction);
+    Value* element = builder.CreateExtractElement(value, lanes.logBase2());
+    builder.CreateAlignedStore(
+        element, builder.CreateConstGEP1_32(element->getType(), address, lanes.logBase2()),
+        Align(1));
+    instruction.eraseFromParent();
+  }
+}
+
 } // namespace
 
 void optimise_lone_loop(Function& loop, transform::LlvmPasses& passes) {
@@ -59,6 +84,7 @@ void optimise_group(Function& group, transform::LlvmPasses& passes, bool is_tune
     passes.run(group, "jump-threading,loop(indvars,loop-deletion,loop-unroll-full),"
                       "early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),dse,adce");
   passes.run(group, "simplifycfg<no-keep-loops>");
+  unmask_single_stores(group);
 }
 
 void merge_into_entry(Function& entry, Function& group) {

@@ -5,10 +5,12 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace headrace::frontend {
 namespace {
@@ -28,6 +30,39 @@ private:
   bool& read_clock_;
 };
 
+/// For an NVPTX triple, Clang takes whatever `kernel` is written on for a function, and crashes on
+/// `kernel void k {}`. So only the code generator sees that triple, and the parser sees SPIR's.
+class TripleSwitch final : public clang::MultiplexConsumer {
+public:
+  TripleSwitch(std::unique_ptr<clang::ASTConsumer> generator, const clang::TargetInfo& target)
+      : MultiplexConsumer(std::move(generator)),
+        triple_(const_cast<llvm::Triple&>(target.getTriple())) {}
+
+  void Initialize(clang::ASTContext& context) override {
+    MultiplexConsumer::Initialize(context);
+    std::swap(triple_, other_);
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    const llvm::SaveAndRestore real(triple_, other_);
+    return MultiplexConsumer::HandleTopLevelDecl(declarations);
+  }
+
+  void CompleteTentativeDefinition(clang::VarDecl* variable) override {
+    const llvm::SaveAndRestore real(triple_, other_);
+    MultiplexConsumer::CompleteTentativeDefinition(variable);
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    std::swap(triple_, other_);
+    MultiplexConsumer::HandleTranslationUnit(context);
+  }
+
+private:
+  llvm::Triple& triple_;
+  llvm::Triple other_{"spir64-unknown-unknown"};
+};
+
 class GenerateModule final : public clang::ASTFrontendAction {
 public:
   GenerateModule(llvm::LLVMContext& context, ClangResult& result)
@@ -44,7 +79,7 @@ private:
 
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
-    return generator;
+    return std::make_unique<TripleSwitch>(std::move(generator), compiler.getTarget());
   }
 
   void EndSourceFileAction() override {

@@ -61,11 +61,10 @@ Value* divide_as_floats(WideBuilder& builder, const Instruction& division, unsig
 }
 
 /// Gives the lanes that do not run a divisor of one.
-void guard_divisor(WideBuilder& builder, Instruction& division, Value* running) {
+void guard_divisor(WideBuilder& builder, Instruction& division, ArrayRef<Value*> mask) {
   const IRBuilderBase::InsertPointGuard position(builder);
   builder.SetInsertPoint(&division);
-  if (!division.getType()->isVectorTy())
-    running = builder.any(running);
+  Value* running = division.getType()->isVectorTy() ? builder.merged(mask) : builder.any(mask);
   Value* one = ConstantInt::get(division.getType(), 1);
   division.setOperand(1, builder.blend(running, division.getOperand(1), one));
 }
@@ -111,7 +110,7 @@ Parts widen_operation(WideBuilder& builder, const Instruction& instruction, cons
       copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndUnknownMetadata(LLVMContext::MD_fpmath);
     if (may_trap)
-      guard_divisor(builder, *copy, shape.part ? builder.merged(mask) : mask[part]);
+      guard_divisor(builder, *copy, shape.part ? ArrayRef(mask) : ArrayRef(mask[part]));
     result.push_back(copy);
   }
   return result;

@@ -54,6 +54,11 @@ TEST(Access, AStridedStoreLeavesTheGaps) {
   expect_regular(test, tabulate(600, [](int i) { return i / 3 * (1 - i % 3); }));
 }
 
+TEST(Access, AStridedStoreOfBytesLeavesTheirNeighbours) {
+  const CpuCase test{kernel_with("((global uchar*)out)[4 * i] = in[i] + 0x12345600;")};
+  test.expect(Ints(test.in.begin(), test.in.begin() + 200));
+}
+
 TEST(Access, VectorTypesAreShuffled) {
   const CpuCase test{kernel_with("vstore4(vload4(i, in).wzyx, i, out);")};
   expect_regular(test, tabulate(800, [&](int i) { return test.in[i ^ 3]; }));

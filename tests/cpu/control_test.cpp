@@ -93,6 +93,18 @@ TEST(Control, DivisionNeverTraps) {
   test.expect(tabulate(40, [](int i) { return i % 2 == 0 ? INT_MIN : 0; }));
 }
 
+TEST(Control, WideDivisionThatAllRowsShare) {
+  const CpuCase test{.source =
+                         kernel_with("out[get_global_id(1) * 20 + i] = (1L << 33) / (in[i] + 9L);"),
+                     .range = {.dimensions = 2, .global = {20, 202, 1}}};
+  test.expect(tabulate(4040, [&](int i) { return (1LL << 33) / (test.in[i % 20] + 9); }));
+}
+
+TEST(Control, DivisionOf128BitsCallsTheLibrary) {
+  const CpuCase test{kernel_with("long long x = in[i] + 1; out[i] = (x << 100) / (x << 90) + x;")};
+  test.expect(tabulate(200, [&](int i) { return 1025 + test.in[i]; }));
+}
+
 TEST(Control, UpdatesOfOneAddressGiveEachWorkItemItsOwnResult) {
   const CpuCase test{kernel_with(R"(
     if (in[i] % 2) out[2 + atomic_add(out, 2) / 2] += 1;

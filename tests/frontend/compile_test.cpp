@@ -38,6 +38,11 @@ TEST(Compile, ReportsAnErrorWithFileLineAndCaret) {
             "      |           ^\n");
 }
 
+TEST(Compile, RefusesAKernelThatIsNoFunction) {
+  for (const char* source : {"kernel void k {}", "typedef kernel int t;", "void f(kernel int x);"})
+    EXPECT_THAT(error_in(source), HasSubstr("'kernel' attribute only applies to functions"));
+}
+
 TEST(Compile, WarnsUnlessToldOtherwise) {
   const std::string source = "kernel void k(global int* p) { global float* q = p; *q = 1; }";
   EXPECT_THAT(log_of(request_for(source), BuildStatus::success),
