@@ -1,7 +1,8 @@
-#include "devices/cpu/specialiser.h"
-#include "devices/fake_back_end.h"
+#include "devices/versions/versions.h"
 
-namespace headrace::cpu_device {
+#include <gtest/gtest.h>
+
+namespace headrace {
 namespace {
 
 using namespace std::chrono_literals;
@@ -11,13 +12,12 @@ using Values = std::vector<Assumptions::Value>;
 struct SpecialiserTest : testing::Test {
   SpecialiserTest() { add({}, false); }
 
-  void add(const Assumptions& assumptions, bool tuned) {
-    versions.add(std::make_unique<Version>(assumptions, tuned, CpuCode{.image = jump_to(0)}));
-  }
+  void add(const Assumptions& assumptions, bool tuned) { versions.add({assumptions, tuned}); }
 
-  const Version& launch(std::uint64_t size, std::uint64_t step, std::chrono::nanoseconds time) {
+  const KernelVersion& launch(std::uint64_t size, std::uint64_t step,
+                              std::chrono::nanoseconds time) {
     const Observation seen{.values = {size, step}};
-    const Version& version = *versions.best_for(seen);
+    const KernelVersion& version = *versions.best_for(seen);
     specialiser.record(seen, true, version, time);
     if (const std::optional<Assumptions> steady = specialiser.end_period()) {
       add(*steady, true);
@@ -27,7 +27,7 @@ struct SpecialiserTest : testing::Test {
   }
 
   Specialiser specialiser{{0, 1}};
-  Versions versions;
+  Versions<KernelVersion> versions{nullptr, {}, Specialise::never};
   std::vector<Values> compiled;
 };
 
@@ -66,4 +66,4 @@ TEST_F(SpecialiserTest, SizesWithoutEndRunTunedInABoundedNumberOfVersions) {
 }
 
 } // namespace
-} // namespace headrace::cpu_device
+} // namespace headrace

@@ -1,9 +1,9 @@
 #include "devices/cpu/cpu_device.h"
 
-#include "devices/cpu/background.h"
 #include "devices/cpu/cpu_kernel.h"
 #include "devices/cpu/host.h"
 #include "devices/cpu/thread_pool.h"
+#include "devices/versions/background.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,5 @@
 #include "devices/cpu/cpu_kernel.h"
 
-#include "devices/cpu/background.h"
 #include "devices/cpu/host.h"
 #include "devices/cpu/partition.h"
 #include "devices/cpu/schedule.h"
@@ -21,47 +20,19 @@ using Clock = std::chrono::steady_clock;
 /// A launch is given one more thread for each stretch of this much work.
 constexpr std::chrono::nanoseconds brief_time = 10us;
 
-/// Bounds the memory that Specialise::always takes when an argument keeps changing.
-constexpr unsigned most_exact_versions = 1024;
-
-std::vector<std::size_t> assumable_places(const Signature& signature, const CpuCode& code) {
-  std::vector<std::size_t> places;
-  const std::size_t first = code.sees_groups ? Observation::local_size : Observation::global_size;
-  for (std::size_t place = first; place < Observation::parameters; ++place)
-    places.push_back(place);
-  for (std::size_t i = 0; i < signature.parameters.size(); ++i)
-    if (is_scalar_integer(signature.parameters[i]))
-      places.push_back(Observation::parameters + i);
-  return places;
-}
-
-bool overlap(const BufferArgument& a, const BufferArgument& b) {
-  return std::max(a.address, b.address) < std::min(a.address + a.size, b.address + b.size);
-}
-
-bool is_small(const Launch& launch) {
-  for (const Argument& argument : launch.arguments)
-    if (const auto* buffer = std::get_if<BufferArgument>(&argument))
-      if (buffer->size > small_buffer_limit)
-        return false;
-  const Range& range = launch.range;
-  for (std::size_t d = 0; d < 3; ++d)
-    if (range.global[d] > small_range_limit ||
-        range.offset[d] > small_range_limit - range.global[d])
-      return false;
-  return true;
+Versions<Version>::Compile compiler_of(std::shared_ptr<const CodeGenerator> generator,
+                                       const Signature& signature) {
+  return [generator = std::move(generator), &signature](const KernelVersion& wanted,
+                                                        const std::atomic<bool>* cancelled) {
+    const LaunchFacts facts = wanted.assumptions.as_facts(signature.parameters.size());
+    CpuResult result = generator->generate(signature.name, facts, wanted.tuned, cancelled);
+    if (!result.code)
+      throw InternalError("cannot compile '" + signature.name + "' for this launch: " + result.log);
+    return Version(wanted, std::move(*result.code));
+  };
 }
 
 } // namespace
-
-const Version& KernelCode::compile(const Assumptions& assumptions, bool tuned,
-                                   const std::atomic<bool>* cancelled) {
-  CpuResult result = generator->generate(
-      signature.name, assumptions.as_facts(signature.parameters.size()), tuned, cancelled);
-  if (!result.code)
-    throw InternalError("cannot compile '" + signature.name + "' for this launch: " + result.log);
-  return versions.add(std::make_unique<Version>(assumptions, tuned, std::move(*result.code)));
-}
 
 /// A launch in the form that code reads. It points into its caller's workspace.
 struct CpuKernel::BoundLaunch {
@@ -112,7 +83,7 @@ private:
     std::uint64_t wanted = first_run_;
 
     while (const std::optional<Run> run = schedule_.claim(share, wanted)) {
-      if (const Version* latest = kernel_.code_->versions.newest(); latest != newest) {
+      if (const Version* latest = kernel_.versions_->newest(); latest != newest) {
         newest = latest;
         upgrade(version, workspace);
       }
@@ -133,7 +104,7 @@ private:
 
   /// Moves on to the best version there now is, if it can run the rest of this launch.
   void upgrade(const Version*& version, Workspace& workspace) const try {
-    const Version& best = *kernel_.code_->versions.best_for(bound_.observation);
+    const Version& best = *kernel_.versions_->best_for(bound_.observation);
     const CpuCode& code = best.code;
     if (!code.sees_groups && code.needs_whole_tiles && !partition_.keeps_whole(code.tile))
       return;
@@ -155,15 +126,14 @@ private:
 
 CpuKernel::CpuKernel(std::shared_ptr<const CodeGenerator> generator, const Signature& signature,
                      CpuCode general, std::shared_ptr<ThreadPool> pool, Specialise specialise)
-    : code_(new KernelCode{std::move(generator), signature, {}}),
-      general_(
-          code_->versions.add(std::make_unique<Version>(Assumptions{}, false, std::move(general)))
-              .code),
-      pool_(std::move(pool)), specialise_(specialise),
-      places_(assumable_places(signature, general_)), specialiser_(places_) {}
+    : generator_(std::move(generator)), signature_(signature),
+      versions_(std::make_shared<Versions<Version>>(
+          compiler_of(generator_, signature), assumable_places(signature, general.sees_groups),
+          specialise)),
+      general_(versions_->add(Version({}, std::move(general))).code), pool_(std::move(pool)) {}
 
 KernelResources CpuKernel::resources() const {
-  const std::optional<Size3>& required = code_->signature.required_group_size;
+  const std::optional<Size3>& required = signature_.required_group_size;
   return {.max_group_size = required ? std::min(volume(*required), max_group_size) : max_group_size,
           .width = general_.width(),
           .local_bytes = general_.local_bytes,
@@ -171,17 +141,17 @@ KernelResources CpuKernel::resources() const {
 }
 
 bool CpuKernel::is_brief(const Launch& launch) const {
-  const auto predicted = profile_.predict(LaunchProfile::key_of(code_->signature, launch));
+  const auto predicted = profile_.predict(LaunchProfile::key_of(signature_, launch));
   return predicted && *predicted < brief_time;
 }
 
 LaunchResult CpuKernel::run(const Launch& launch) {
   Workspace& workspace = Workspace::of_this_thread();
   BoundLaunch bound = bind(launch, workspace);
-  const Version& version = version_for(bound.observation);
+  const Version& version = versions_->for_launch(bound.observation);
   workspace.prepare(version, bound.launch, bound.local_bytes);
 
-  const LaunchProfile::Key key = LaunchProfile::key_of(code_->signature, launch);
+  const LaunchProfile::Key key = LaunchProfile::key_of(signature_, launch);
   const std::optional<Duration> predicted = profile_.predict(key);
   if (predicted && *predicted < brief_time) {
     profile_.record(key, run_alone(bound, version, workspace));
@@ -194,25 +164,19 @@ LaunchResult CpuKernel::run(const Launch& launch) {
   if (!general_.prints)
     return {};
   return {.printed = format_print_buffer({bound.launch.print_buffer, print_buffer_bytes},
-                                         code_->generator->module().print_strings)};
+                                         generator_->module().print_strings)};
 }
 
 CpuKernel::BoundLaunch CpuKernel::bind(const Launch& launch, Workspace& workspace) const {
-  const Signature& signature = code_->signature;
   const Range& range = launch.range;
   Size3 local{1, 1, 1};
-  if (range.local || signature.required_group_size)
-    local = range.local ? *range.local : *signature.required_group_size;
+  if (range.local || signature_.required_group_size)
+    local = range.local ? *range.local : *signature_.required_group_size;
   else if (general_.sees_groups)
     local = choose_group_size(range.global, general_.tile, pool_->threads());
 
   Observation& seen = workspace.observation;
-  seen.distinct_buffers = has_distinct_buffers(launch);
-  seen.is_small = is_small(launch);
-  seen.values.resize(Observation::parameters + launch.arguments.size());
-  std::ranges::copy(local, &seen.values[Observation::local_size]);
-  std::ranges::copy(range.global, &seen.values[Observation::global_size]);
-  std::ranges::copy(range.offset, &seen.values[Observation::global_offset]);
+  seen.observe(launch, local, signature_, general_.writes);
 
   workspace.arguments.reserve(general_.argument_bytes);
   std::uint64_t local_bytes = general_.local_bytes;
@@ -223,8 +187,6 @@ CpuKernel::BoundLaunch CpuKernel::bind(const Launch& launch, Workspace& workspac
       std::memcpy(slot, &buffer->address, sizeof buffer->address);
     } else if (const auto* value = std::get_if<ValueArgument>(&argument)) {
       std::ranges::copy(value->bytes, slot);
-      if (is_scalar_integer(signature.parameters[i]))
-        seen.values[Observation::parameters + i] = integer_value(*value);
     } else {
       local_bytes = divide_up(local_bytes, cpu_alignment) * cpu_alignment;
       std::memcpy(slot, &local_bytes, sizeof local_bytes);
@@ -247,34 +209,6 @@ CpuKernel::BoundLaunch CpuKernel::bind(const Launch& launch, Workspace& workspac
           .observation = seen};
 }
 
-bool CpuKernel::has_distinct_buffers(const Launch& launch) const {
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    const auto* written = std::get_if<BufferArgument>(&launch.arguments[i]);
-    if (!written || !general_.writes[i])
-      continue;
-    for (const Argument& argument : launch.arguments) {
-      const auto* other = std::get_if<BufferArgument>(&argument);
-      if (other && other != written && overlap(*written, *other))
-        return false;
-    }
-  }
-  return true;
-}
-
-const Version& CpuKernel::version_for(const Observation& launch) {
-  const Version* best = code_->versions.best_for(launch);
-  Assumptions wanted{launch.distinct_buffers, launch.is_small, {}};
-  if (specialise_ == Specialise::always && exact_versions_ < most_exact_versions) {
-    for (const std::size_t place : places_)
-      wanted.values.push_back({place, launch.values[place]});
-    if (!best || !best->tuned || !best->assumptions.include(wanted)) {
-      ++exact_versions_;
-      return code_->compile(wanted, true);
-    }
-  }
-  return best ? *best : code_->compile(wanted, false);
-}
-
 CpuKernel::Duration CpuKernel::run_alone(BoundLaunch& bound, const Version& version,
                                          Workspace& workspace) {
   const CpuLaunch& launch = bound.launch;
@@ -287,31 +221,7 @@ CpuKernel::Duration CpuKernel::run_alone(BoundLaunch& bound, const Version& vers
 }
 
 void CpuKernel::report_time(BoundLaunch& launch, const Version& version, Duration time) {
-  if (specialise_ != Specialise::background)
-    return;
-  const std::unique_lock lock(specialiser_mutex_, std::try_to_lock);
-  if (!lock)
-    return;
-  // What runs while a version is on its way is no evidence that another is needed.
-  const bool is_compiling = !compiling_.expired();
-  specialiser_.record(launch.observation, !std::exchange(launch.is_reported, true), version, time);
-  if (is_compiling)
-    return specialiser_.discard_period();
-  std::optional<Assumptions> steady = specialiser_.end_period();
-  if (!steady)
-    return;
-
-  guard_exit();
-  auto assumptions = std::make_shared<const Assumptions>(std::move(*steady));
-  compiling_ = assumptions;
-  run_in_background([weak = std::weak_ptr(code_), assumptions](const std::atomic<bool>& cancelled) {
-    try {
-      if (const std::shared_ptr<KernelCode> code = weak.lock())
-        code->compile(*assumptions, true, &cancelled);
-    } catch (const std::exception&) {
-      return; // The versions that there are give the same results.
-    }
-  });
+  versions_->record(launch.observation, !std::exchange(launch.is_reported, true), version, time);
 }
 
 } // namespace headrace::cpu_device

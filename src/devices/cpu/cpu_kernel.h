@@ -2,28 +2,16 @@
 
 #include "devices/cpu/code_generator.h"
 #include "devices/cpu/launch_profile.h"
-#include "devices/cpu/specialiser.h"
 #include "devices/cpu/thread_pool.h"
-#include "devices/cpu/versions.h"
+#include "devices/cpu/version.h"
+#include "devices/versions/versions.h"
 #include "runtime/device.h"
 
 #include <memory>
-#include <mutex>
 
 namespace headrace::cpu_device {
 
 class Workspace;
-
-/// The versions of one kernel, which a background job may outlive the kernel to add to.
-struct KernelCode {
-  /// Throws InternalError if the compiler fails.
-  const Version& compile(const Assumptions& assumptions, bool tuned,
-                         const std::atomic<bool>* cancelled = nullptr);
-
-  std::shared_ptr<const CodeGenerator> generator;
-  const Signature& signature; ///< In the generator's module.
-  Versions versions;
-};
 
 class CpuKernel final : public DeviceKernel {
 public:
@@ -41,22 +29,15 @@ private:
   class SharedRun;
 
   [[nodiscard]] BoundLaunch bind(const Launch& launch, Workspace& workspace) const;
-  [[nodiscard]] bool has_distinct_buffers(const Launch& launch) const;
-  const Version& version_for(const Observation& launch);
   Duration run_alone(BoundLaunch& launch, const Version& version, Workspace& workspace);
   void report_time(BoundLaunch& launch, const Version& version, Duration time);
 
-  std::shared_ptr<KernelCode> code_;
+  std::shared_ptr<const CodeGenerator> generator_;
+  const Signature& signature_; ///< In the generator's module.
+  std::shared_ptr<Versions<Version>> versions_;
   const CpuCode& general_;
   std::shared_ptr<ThreadPool> pool_;
-  Specialise specialise_;
-  std::vector<std::size_t> places_; ///< Of the observed values that a version may assume.
-  std::atomic<unsigned> exact_versions_ = 0;
   LaunchProfile profile_;
-
-  std::mutex specialiser_mutex_; ///< Only ever tried: a launch that finds it held goes uncounted.
-  Specialiser specialiser_;
-  std::weak_ptr<const Assumptions> compiling_; ///< Alive as long as its background job.
 };
 
 } // namespace headrace::cpu_device

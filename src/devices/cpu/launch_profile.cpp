@@ -1,22 +1,12 @@
 #include "devices/cpu/launch_profile.h"
 
+#include "devices/versions/assumptions.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 namespace headrace::cpu_device {
-
-std::uint64_t integer_value(const ValueArgument& argument) {
-  std::uint64_t value = 0;
-  for (std::size_t i = argument.bytes.size(); i-- > 0;)
-    value = value << 8 | std::to_integer<std::uint64_t>(argument.bytes[i]);
-  return value;
-}
-
-bool is_scalar_integer(const Parameter& parameter) {
-  return parameter.kind == ParameterKind::value && parameter.components == 1 &&
-         parameter.scalar >= ScalarType::i8 && parameter.scalar <= ScalarType::u64;
-}
 
 LaunchProfile::Key LaunchProfile::key_of(const Signature& signature, const Launch& launch) {
   std::uint64_t hash = 0;

@@ -33,9 +33,4 @@ private:
   std::array<std::atomic<Entry>, 32> entries_{};
 };
 
-/// The bits of a scalar integer argument, zero-extended.
-std::uint64_t integer_value(const ValueArgument& argument);
-
-bool is_scalar_integer(const Parameter& parameter);
-
 } // namespace headrace::cpu_device

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 namespace headrace::cpu_device {
 
@@ -8,8 +9,8 @@ namespace headrace::cpu_device {
 class Mapping {
 public:
   Mapping() = default;
-  Mapping(const Mapping&) = delete;
-  Mapping& operator=(const Mapping&) = delete;
+  Mapping(Mapping&& other) noexcept
+      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
   ~Mapping();
 
   /// Makes room for `size` bytes. The content may be lost, unless it throws std::bad_alloc.

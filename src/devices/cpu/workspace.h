@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cpu/mapping.h"
-#include "devices/cpu/versions.h"
+#include "devices/cpu/version.h"
 
 #include <cstdint>
 #include <vector>

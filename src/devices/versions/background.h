@@ -6,7 +6,7 @@
 // One thread for the compilations that no launch waits for. They are only ever an optimisation, so
 // one that is in the way of an exit or a fork is cancelled, waited for and forgotten.
 
-namespace headrace::cpu_device {
+namespace headrace {
 
 /// It must not throw.
 using BackgroundJob = std::function<void(const std::atomic<bool>& cancelled)>;
@@ -17,4 +17,4 @@ void run_in_background(BackgroundJob job);
 /// On the main thread, makes its exit end background jobs before any static object is destroyed.
 void guard_exit();
 
-} // namespace headrace::cpu_device
+} // namespace headrace

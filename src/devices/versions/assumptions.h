@@ -1,14 +1,11 @@
 #pragma once
 
-#include "devices/cpu/loaded_code.h"
 #include "runtime/device.h"
 
-#include <atomic>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
-namespace headrace::cpu_device {
+namespace headrace {
 
 /// All that a version could take for granted about one launch.
 struct Observation {
@@ -18,7 +15,20 @@ struct Observation {
   bool distinct_buffers = true;
   bool is_small = true;
   std::vector<std::uint64_t> values;
+
+  /// Describes `launch`, run in groups of `local`, of a kernel that `writes` through these
+  /// parameters. It reuses its memory.
+  void observe(const Launch& launch, const Size3& local, const Signature& signature,
+               const std::vector<bool>& writes);
 };
+
+/// The places in Observation::values that a version may assume, in order.
+std::vector<std::size_t> assumable_places(const Signature& signature, bool local_size_matters);
+
+bool is_scalar_integer(const Parameter& parameter);
+
+/// The bits of a scalar integer argument, zero-extended.
+std::uint64_t integer_value(const ValueArgument& argument);
 
 /// What a version does take for granted.
 struct Assumptions {
@@ -38,34 +48,13 @@ struct Assumptions {
   [[nodiscard]] LaunchFacts as_facts(std::size_t parameters) const;
 };
 
-/// A kernel's code for some of its launches.
-struct Version {
-  Version(Assumptions assumptions, bool tuned, CpuCode code);
-
+/// What every device knows of a kernel's code for some of its launches.
+struct KernelVersion {
   Assumptions assumptions;
-  bool tuned;
-  LoadedCode loaded;
-  CpuCode code; ///< Without its image.
-  const Version* older = nullptr;
+  bool tuned = false;
+
+  /// Whether it is the better of two that can both run a launch.
+  [[nodiscard]] bool outranks(const KernelVersion& other) const;
 };
 
-/// The versions of one kernel. None is ever removed, so launches read them without a lock.
-class Versions {
-public:
-  Versions() = default;
-  Versions(const Versions&) = delete;
-  Versions& operator=(const Versions&) = delete;
-  ~Versions();
-
-  const Version& add(std::unique_ptr<Version> version);
-
-  [[nodiscard]] const Version* newest() const { return newest_.load(std::memory_order_acquire); }
-
-  /// Of those that can run the launch, a tuned one that assumes the most. Null if none can.
-  [[nodiscard]] const Version* best_for(const Observation& launch) const;
-
-private:
-  std::atomic<const Version*> newest_ = nullptr;
-};
-
-} // namespace headrace::cpu_device
+} // namespace headrace

@@ -1,8 +1,8 @@
-#include "devices/cpu/specialiser.h"
+#include "devices/versions/specialiser.h"
 
 #include <utility>
 
-namespace headrace::cpu_device {
+namespace headrace {
 namespace {
 
 /// A value that has ever changed must last this many launches to be trusted. Otherwise a step
@@ -16,7 +16,7 @@ Specialiser::Specialiser(const std::vector<std::size_t>& places) {
     histories_.push_back({.place = place});
 }
 
-void Specialiser::record(const Observation& launch, bool is_new, const Version& version,
+void Specialiser::record(const Observation& launch, bool is_new, const KernelVersion& version,
                          std::chrono::nanoseconds time) {
   if (is_new)
     ++launches_;
@@ -57,4 +57,4 @@ std::optional<Assumptions> Specialiser::end_period() {
   return steady;
 }
 
-} // namespace headrace::cpu_device
+} // namespace headrace

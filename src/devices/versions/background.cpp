@@ -1,4 +1,4 @@
-#include "devices/cpu/background.h"
+#include "devices/versions/background.h"
 
 #include "support/threads.h"
 
@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace headrace::cpu_device {
+namespace headrace {
 namespace {
 
 /// Its thread lives only while there are jobs.
@@ -113,4 +113,4 @@ void guard_exit() {
   thread_local const Guard guard;
 }
 
-} // namespace headrace::cpu_device
+} // namespace headrace

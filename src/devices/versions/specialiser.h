@@ -1,13 +1,13 @@
 #pragma once
 
-#include "devices/cpu/versions.h"
+#include "devices/versions/assumptions.h"
 
 #include <chrono>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-namespace headrace::cpu_device {
+namespace headrace {
 
 /// Decides when a kernel has earned another version, and what that version may assume.
 ///
@@ -24,7 +24,7 @@ public:
 
   /// Notes that a launch ran for `time` in `version`. A long launch reports as it goes, and only
   /// its first report `is_new`.
-  void record(const Observation& launch, bool is_new, const Version& version,
+  void record(const Observation& launch, bool is_new, const KernelVersion& version,
               std::chrono::nanoseconds time);
 
   /// If a period is over, starts the next and says what to compile, if anything.
@@ -45,7 +45,7 @@ private:
     bool distinct_buffers = true;
     bool is_small = true;
     std::chrono::nanoseconds untuned_time{};
-    const Version* last_version = nullptr;
+    const KernelVersion* last_version = nullptr;
   };
 
   std::vector<History> histories_;
@@ -54,4 +54,4 @@ private:
   Period period_;
 };
 
-} // namespace headrace::cpu_device
+} // namespace headrace
