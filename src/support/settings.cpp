@@ -111,6 +111,20 @@ constexpr auto table = std::to_array<Setting>({
      [](std::string_view text, Settings& settings) {
        settings.specialise = choice(text, specialise_modes);
      }},
+    {"HEADRACE_MEMORY_STALLS", "PERCENT", "0",
+     "How often each channel of `fpga-rtl`'s memory stalls at random, up to 90; the design's "
+     "registers then also start with random values",
+     [](std::string_view text, Settings& settings) {
+       settings.memory_stalls = number(text, 0, 90);
+     }},
+    {"HEADRACE_PIPE_PATIENCE", "MS", "10000",
+     "The milliseconds that kernels wait on a pipe for a kernel that has not been launched",
+     [](std::string_view text, Settings& settings) {
+       settings.pipe_patience = std::chrono::milliseconds(number(text, 0, 1000000000));
+     }},
+    {"HEADRACE_WAVEFORM", "DIR", "none",
+     "A folder in which `fpga-rtl` writes KERNEL.vcd for each kernel's latest launch",
+     [](std::string_view text, Settings& settings) { settings.waveform_dir = text; }},
     {"HEADRACE_DUMP", "DIR", "none",
      "A folder for the compiler's intermediate results; the cache is then not used",
      [](std::string_view text, Settings& settings) { settings.dump.folder = text; }},

@@ -2,6 +2,7 @@
 
 #include "support/dump.h"
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -24,6 +25,9 @@ struct Settings {
   unsigned spill_threshold = 24;
   std::string cpu; ///< Empty for the host's processor.
   Specialise specialise = Specialise::background;
+  unsigned memory_stalls = 0; ///< In percent.
+  std::chrono::milliseconds pipe_patience{10000};
+  std::filesystem::path waveform_dir; ///< Empty for no waveforms.
   Dump dump;
   std::filesystem::path cache_dir;
   std::uint64_t cache_size = 0;

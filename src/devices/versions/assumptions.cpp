@@ -1,5 +1,7 @@
 #include "devices/versions/assumptions.h"
 
+#include "runtime/launch_checks.h"
+
 #include <algorithm>
 #include <tuple>
 
@@ -11,35 +13,12 @@ auto merit(const KernelVersion& version) {
   return std::tuple(version.tuned, distinct_buffers, is_small, values.size());
 }
 
-bool overlap(const BufferArgument& a, const BufferArgument& b) {
-  return std::max(a.address, b.address) < std::min(a.address + a.size, b.address + b.size);
-}
-
 bool has_small_sizes(const Launch& launch) {
   for (const Argument& argument : launch.arguments)
     if (const auto* buffer = std::get_if<BufferArgument>(&argument))
       if (buffer->size > small_buffer_limit)
         return false;
-  const Range& range = launch.range;
-  for (std::size_t d = 0; d < 3; ++d)
-    if (range.global[d] > small_range_limit ||
-        range.offset[d] > small_range_limit - range.global[d])
-      return false;
-  return true;
-}
-
-bool has_distinct_buffers(const Launch& launch, const std::vector<bool>& writes) {
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    const auto* written = std::get_if<BufferArgument>(&launch.arguments[i]);
-    if (!written || !writes[i])
-      continue;
-    for (const Argument& argument : launch.arguments) {
-      const auto* other = std::get_if<BufferArgument>(&argument);
-      if (other && other != written && overlap(*written, *other))
-        return false;
-    }
-  }
-  return true;
+  return is_small(launch.range);
 }
 
 } // namespace

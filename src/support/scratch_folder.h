@@ -1,17 +1,22 @@
 #pragma once
 
+#include "support/error.h"
+
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
 
 namespace headrace {
 
-/// A new, empty folder, removed with all that it holds.
+/// A new, empty folder, removed with all that it holds. Throws InputError.
 class ScratchFolder {
 public:
   ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "headrace-test-XXXXXX";
-    path_ = mkdtemp(name.data());
+    std::string name = std::filesystem::temp_directory_path() / "headrace-XXXXXX";
+    if (!mkdtemp(name.data()))
+      throw InputError("cannot create " + name + ": " + std::generic_category().message(errno));
+    path_ = std::filesystem::absolute(name);
   }
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;

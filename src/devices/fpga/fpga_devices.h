@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/device.h"
+#include "support/settings.h"
+
+#include <memory>
+
+namespace headrace::fpga_device {
+
+/// What fpga-sw and fpga-rtl have in common, so that a program is the same on both.
+DeviceInfo describe_accelerator(std::string id, std::string_view engine);
+
+/// Runs a kernel's Verilog in Verilator.
+std::shared_ptr<Device> open_rtl(const Settings& settings);
+
+} // namespace headrace::fpga_device
