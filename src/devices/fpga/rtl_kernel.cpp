@@ -1,10 +1,10 @@
 #include "devices/fpga/rtl_kernel.h"
 
 #include "devices/cpu/mapping.h"
-#include "devices/cpu/partition.h"
 #include "devices/fpga/verilator.h"
 #include "runtime/launch_checks.h"
 #include "runtime/print_buffer.h"
+#include "runtime/sizes.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -58,7 +58,7 @@ void set_range(RegisterFile& registers, const FpgaRegisters& map, const Range& r
     registers.set(map.global_size[d], range.global[d]);
     registers.set(map.global_offset[d], range.offset[d]);
     registers.set(map.local_size[d], local[d]);
-    registers.set(map.group_count[d], cpu_device::divide_up(range.global[d], local[d]));
+    registers.set(map.group_count[d], divide_up(range.global[d], local[d]));
   }
 }
 
