@@ -1,14 +1,13 @@
 #include "cpu/finish.h"
 
 #include "frontend/primitives.h"
-#include "support/error.h"
+#include "transform/legalise.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
@@ -16,23 +15,6 @@ using namespace llvm::PatternMatch;
 
 namespace headrace::cpu {
 namespace {
-
-void inline_calls(Function& caller) {
-  for (bool found = true; found;) {
-    SmallVector<CallInst*> calls;
-    for (Instruction& instruction : instructions(caller))
-      if (auto* call = dyn_cast<CallInst>(&instruction))
-        if (!call->getCalledFunction()->isDeclaration())
-          calls.push_back(call);
-    found = !calls.empty();
-    for (CallInst* call : calls) {
-      InlineFunctionInfo unused;
-      const InlineResult result = InlineFunction(*call, unused, false, nullptr, false);
-      if (!result.isSuccess())
-        throw InternalError(result.getFailureReason());
-    }
-  }
-}
 
 /// A group runs on one thread, so nothing else can touch its local memory.
 void unlock_local_atomics(Function& group) {
@@ -77,7 +59,7 @@ void optimise_lone_loop(Function& loop, transform::LlvmPasses& passes) {
 }
 
 void optimise_group(Function& group, transform::LlvmPasses& passes, bool is_tuned) {
-  inline_calls(group);
+  transform::inline_calls(group);
   unlock_local_atomics(group);
   passes.run(group, "early-cse,adce,simplifycfg,loop-mssa(licm,loop-deletion)");
   if (is_tuned)
@@ -90,7 +72,7 @@ void optimise_group(Function& group, transform::LlvmPasses& passes, bool is_tune
 void merge_into_entry(Function& entry, Function& group) {
   // The body keeps its positions as they are, because the call to it has none.
   DISubprogram* source = group.getSubprogram();
-  inline_calls(entry);
+  transform::inline_calls(entry);
   Module& module = *entry.getParent();
   for (Function& function : module)
     if (&function != &entry)

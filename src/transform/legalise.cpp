@@ -1,10 +1,13 @@
 #include "transform/legalise.h"
 
+#include "support/error.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -75,6 +78,23 @@ void outline_exchanges(Function& function) {
     IRBuilder<> body(BasicBlock::Create(function.getContext(), "", outlined));
     exchange->setDebugLoc({});
     body.CreateRet(body.CreateExtractValue(body.Insert(exchange), 0));
+  }
+}
+
+void inline_calls(Function& caller) {
+  for (bool found = true; found;) {
+    SmallVector<CallInst*> calls;
+    for (Instruction& instruction : instructions(caller))
+      if (auto* call = dyn_cast<CallInst>(&instruction))
+        if (!call->getCalledFunction()->isDeclaration())
+          calls.push_back(call);
+    found = !calls.empty();
+    for (CallInst* call : calls) {
+      InlineFunctionInfo unused;
+      const InlineResult result = InlineFunction(*call, unused, false, nullptr, false);
+      if (!result.isSuccess())
+        throw InternalError(result.getFailureReason());
+    }
   }
 }
 

@@ -15,6 +15,9 @@ void copy_changed_structs(llvm::Function& kernel, const std::vector<bool>& write
 /// has no vector form. The functions are to be inlined after widening.
 void outline_exchanges(llvm::Function& function);
 
+/// Inlines every call of a function that has a body.
+void inline_calls(llvm::Function& caller);
+
 /// Removes the hints that are only for the optimiser, and would hold back the widening.
 void remove_hints(llvm::Function& function);
 

@@ -75,7 +75,8 @@ void advise_unrolling(Function& function, LlvmPasses& passes) {
   });
 }
 
-void unroll_loop(BasicBlock& header, unsigned count, LlvmPasses& passes) {
+bool unroll_loop(BasicBlock& header, unsigned count, LlvmPasses& passes) {
+  LoopUnrollResult result = LoopUnrollResult::Unmodified;
   Function& function = *header.getParent();
   passes.analyse([&](FunctionAnalysisManager& analyses) {
     LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
@@ -86,14 +87,15 @@ void unroll_loop(BasicBlock& header, unsigned count, LlvmPasses& passes) {
                                     .UnrollRemainder = false,
                                     .ForgetAllSCEV = false,
                                     .SCEVExpansionBudget = 16};
-    UnrollLoop(loops.getLoopFor(&header), options, &loops,
-               &analyses.getResult<ScalarEvolutionAnalysis>(function),
-               &analyses.getResult<DominatorTreeAnalysis>(function),
-               &analyses.getResult<AssumptionAnalysis>(function),
-               &analyses.getResult<TargetIRAnalysis>(function),
-               &analyses.getResult<OptimizationRemarkEmitterAnalysis>(function),
-               /*PreserveLCSSA=*/true);
+    result = UnrollLoop(loops.getLoopFor(&header), options, &loops,
+                        &analyses.getResult<ScalarEvolutionAnalysis>(function),
+                        &analyses.getResult<DominatorTreeAnalysis>(function),
+                        &analyses.getResult<AssumptionAnalysis>(function),
+                        &analyses.getResult<TargetIRAnalysis>(function),
+                        &analyses.getResult<OptimizationRemarkEmitterAnalysis>(function),
+                        /*PreserveLCSSA=*/true);
   });
+  return result != LoopUnrollResult::Unmodified;
 }
 
 Function* outline_loop(BasicBlock& header) {

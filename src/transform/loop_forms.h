@@ -9,7 +9,8 @@ namespace headrace::transform {
 void advise_unrolling(llvm::Function& function, LlvmPasses& passes);
 
 /// Unrolls a loop by `count`, with another loop for the iterations that are left over.
-void unroll_loop(llvm::BasicBlock& header, unsigned count, LlvmPasses& passes);
+/// Returns whether it could.
+bool unroll_loop(llvm::BasicBlock& header, unsigned count, LlvmPasses& passes);
 
 /// Moves a loop to a function of its own, which a tile then calls for one lane after another.
 /// Returns null if it cannot.

@@ -15,6 +15,11 @@ constexpr int recompute_budget = 20;
 
 const Align frame_alignment(64);
 
+MDNode* tile_loop_id(LLVMContext& context) {
+  return makePostTransformationMetadata(
+      context, nullptr, {}, {MDNode::get(context, MDString::get(context, tile_loop_property))});
+}
+
 } // namespace
 
 Regions::Regions(WideBuilder& builder, const std::array<Value*, 3>& group_size,
@@ -63,8 +68,10 @@ void Regions::close() {
     Value* next = builder_.CreateAdd(position, step, "", /*HasNUW=*/true, /*HasNSW=*/true);
     position->addIncoming(next, builder_.GetInsertBlock());
     BasicBlock* after = builder_.new_block("group");
-    builder_.CreateCondBr(builder_.CreateICmpULT(next, group_size_[dimension]),
-                          position->getParent(), after);
+    builder_
+        .CreateCondBr(builder_.CreateICmpULT(next, group_size_[dimension]), position->getParent(),
+                      after)
+        ->setMetadata(LLVMContext::MD_loop, tile_loop_id(function.getContext()));
     builder_.SetInsertPoint(after);
   }
   is_open_ = false;
@@ -220,7 +227,18 @@ void Regions::move_to_frame(ArrayRef<AllocaInst*> variables, Frames& frames) {
   }
 }
 
-Regions::Frames Regions::finish() {
+void Regions::move_to_array(AllocaInst& variable, std::uint64_t tiles) {
+  const std::uint64_t bytes = PowerOf2Ceil(*variable.getAllocationSize(variable.getDataLayout()));
+  variable.setAllocatedType(ArrayType::get(builder_.getInt8Ty(), bytes * tiles));
+  for (Use& use : make_early_inc_range(variable.uses())) {
+    const Region& region = regions_[region_of(use.getUser()) - 1];
+    IRBuilder<> builder(&region.prologue->front());
+    Value* offset = builder.CreateMul(tile_number(builder, region), builder.getInt64(bytes));
+    use.set(builder.CreateInBoundsPtrAdd(&variable, offset));
+  }
+}
+
+Regions::Frames Regions::finish(std::uint64_t tiles_in_arrays) {
   Function& function = *builder_.GetInsertBlock()->getParent();
   connect_regions();
   // A load whose users all read the variable for themselves must not keep it in the frame.
@@ -233,7 +251,11 @@ Regions::Frames Regions::finish() {
   for (AllocaInst* variable : make_first_range(variables_))
     (needs_frame(*variable) ? in_frame : in_registers).push_back(variable);
   Frames frames{.per_tile = regions_.size() > 1};
-  move_to_frame(in_frame, frames);
+  if (tiles_in_arrays == 0)
+    move_to_frame(in_frame, frames);
+  else if (frames.per_tile)
+    for (AllocaInst* variable : in_frame)
+      move_to_array(*variable, tiles_in_arrays);
 
   removeUnreachableBlocks(function);
   DominatorTree dominators(function);

@@ -8,6 +8,9 @@
 
 namespace headrace::transform {
 
+/// The `llvm.loop` property of a loop over tiles, whose iterations need not follow each other.
+constexpr llvm::StringLiteral tile_loop_property = "headrace.tiles";
+
 /// The loops over the tiles of a group: one for each stretch of code between barriers.
 ///
 /// Code outside every region runs once for the group. A value may be used in a later region as if
@@ -36,8 +39,9 @@ public:
     std::uint64_t bytes = 0;
     bool per_tile = false;
   };
-  /// Makes the function valid, and leaves no variable on the stack.
-  Frames finish();
+  /// Makes the function valid, and leaves no variable on the stack. If `tiles_in_arrays` is not
+  /// 0 there are no frames: each variable becomes an array with room for that many tiles.
+  Frames finish(std::uint64_t tiles_in_arrays);
 
 private:
   struct Region {
@@ -58,6 +62,7 @@ private:
   void connect_regions();
   [[nodiscard]] bool needs_frame(const llvm::AllocaInst& variable) const;
   void move_to_frame(llvm::ArrayRef<llvm::AllocaInst*> variables, Frames& frames);
+  void move_to_array(llvm::AllocaInst& variable, std::uint64_t tiles);
   llvm::Value* tile_number(llvm::IRBuilder<>& builder, const Region& region) const;
 
   WideBuilder& builder_;

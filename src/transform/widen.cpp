@@ -35,7 +35,7 @@ public:
     emit_sequence(tree_.root());
     leave_tiles();
     builder_.CreateRetVoid();
-    return regions_.finish();
+    return regions_.finish(options_.tiles_in_arrays);
   }
 
 private:
@@ -218,7 +218,8 @@ private:
 
   void repeat_if(Value* condition, const ControlNode& loop) {
     BasicBlock* after = builder_.new_block("leave");
-    builder_.CreateCondBr(condition, headers_.at(&loop), after);
+    builder_.CreateCondBr(condition, headers_.at(&loop), after)
+        ->setMetadata(LLVMContext::MD_loop, loop.loop->getLoopID());
     builder_.SetInsertPoint(after);
   }
 
@@ -296,7 +297,9 @@ private:
         leave_tiles();
       } else if (const auto* memory = dyn_cast<AllocaInst>(&each)) {
         const std::uint64_t bytes = private_layout(*memory).bytes * options_.tiling.width();
-        builder_.define(memory, {regions_.private_memory(bytes, memory->getAlign())});
+        AllocaInst* copies = regions_.private_memory(bytes, memory->getAlign());
+        copies->setName(memory->getName());
+        builder_.define(memory, {copies});
       } else if (!each.isTerminator()) {
         if (!shapes_.of(&each).shared)
           enter_tiles();

@@ -12,6 +12,8 @@ struct WidenOptions {
   MemoryTarget memory;
   /// Whether code under a mask gets a second copy for when the mask is full.
   bool copies_for_full_masks = false;
+  /// If not 0, what a frame would hold goes in local arrays with room for this many tiles.
+  std::uint64_t tiles_in_arrays = 0;
 };
 
 struct Widened {
