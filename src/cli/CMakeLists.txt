@@ -1,8 +1,9 @@
 headrace_library(cli
   SOURCES
-    array.cpp build_command.cpp devices_command.cpp element_type.cpp exec_command.cpp
+    array.cpp build_command.cpp build_fpga.cpp
+    devices_command.cpp element_type.cpp exec_command.cpp
     fault_report.cpp kernel_arguments.cpp npy.cpp output.cpp program.cpp range.cpp run_command.cpp
-  USES headrace_devices nlohmann_json::nlohmann_json)
+  USES headrace_devices headrace_report nlohmann_json::nlohmann_json)
 
 add_executable(headrace main.cpp)
 target_link_libraries(headrace PRIVATE headrace_cli CLI11::CLI11)

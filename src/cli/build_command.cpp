@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "cli/build_targets.h"
 #include "cli/program.h"
 #include "devices/cpu/code_generator.h"
 #include "devices/devices.h"
@@ -6,10 +6,8 @@
 #include "support/files.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <deque>
-#include <map>
 
 namespace headrace::cli {
 namespace {
@@ -34,16 +32,9 @@ Json describe_kernel(const std::string& name, const CpuResult& result, std::stri
           {"remarks", remarks}};
 }
 
-} // namespace
-
-void build_command(const BuildOptions& options, Settings settings, const Output& output) {
-  settings.devices = {"cpu"};
-  const Module module = load_program(options.source, settings, *open_devices(settings).at(0));
-
-  const std::string binary = std::filesystem::path(options.source.file).stem().string() + ".bin";
-  std::map<std::string, std::string> files{
-      {binary, write_program_binary(ModuleKind::executable, module)}};
-  std::string text;
+BuildProducts build_for_cpu(const Module& module, const BuildOptions& options,
+                            const Settings& settings) {
+  BuildProducts products;
   Json kernels = Json::array();
   for (const Signature& kernel : module.kernels) {
     CpuRequest request = cpu_device::general_request(settings, module, kernel.name);
@@ -53,14 +44,26 @@ void build_command(const BuildOptions& options, Settings settings, const Output&
     Output::log(result.log);
     if (!result.code)
       fail_build(options.source);
-    kernels.push_back(describe_kernel(kernel.name, result, text));
-    files[kernel.name + ".s"] = result.assembly;
+    kernels.push_back(describe_kernel(kernel.name, result, products.text));
+    products.files[kernel.name + ".s"] = result.assembly;
   }
-  const Json report{{"source", options.source.file},
-                    {"target", "cpu"},
-                    {"cpu", settings.cpu.empty() ? "host" : settings.cpu},
-                    {"binary", binary},
-                    {"kernels", kernels}};
+  products.report = {{"cpu", settings.cpu.empty() ? "host" : settings.cpu}, {"kernels", kernels}};
+  return products;
+}
+
+} // namespace
+
+void build_command(const BuildOptions& options, Settings settings, const Output& output) {
+  const bool is_hardware = options.target == "fpga";
+  settings.devices = {is_hardware ? "fpga-rtl" : "cpu"};
+  const Module module = load_program(options.source, settings, *open_devices(settings).at(0));
+  auto [files, text, details] =
+      (is_hardware ? build_for_fpga : build_for_cpu)(module, options, settings);
+
+  const std::string binary = std::filesystem::path(options.source.file).stem().string() + ".bin";
+  files[binary] = write_program_binary(ModuleKind::executable, module);
+  Json report{{"source", options.source.file}, {"target", options.target}, {"binary", binary}};
+  report.update(details);
   files["report.json"] = json_document(report);
 
   create_folder(options.folder);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/output.h"
+#include "runtime/fpga_design.h"
 #include "support/settings.h"
 
 #include <cstdint>
@@ -28,7 +29,9 @@ struct RunOptions {
 
 struct BuildOptions {
   SourceOptions source;
+  std::string target;
   std::string folder;
+  FpgaRequest hardware; ///< Without a kernel.
 };
 
 void devices_command(const Settings& settings, const Output& output);

@@ -113,18 +113,48 @@ void add_run(CLI::App& app, Call& call) {
   run.callback([&] { run_command(call.run, call.settings(), call.output); });
 }
 
+CLI::App& add_hardware_options(CLI::App& build, BuildOptions& options) {
+  CLI::App& group = *build.add_option_group("Hardware");
+  FpgaRequest& request = options.hardware;
+  group.add_option("--clock", request.clock_mhz, "The clock to schedule for (default: 200)")
+      ->type_name("MHZ");
+  group.add_option("--part", request.part, "The FPGA, or its family (default: xc7)")
+      ->type_name("NAME");
+  group.add_flag("--distinct-buffers", request.distinct_buffers,
+                 "Promise that buffers never overlap");
+  group.add_flag("--keep-ii{false}", request.relax_ii_for_timing,
+                 "Miss the clock rather than raise a loop's II");
+  group
+      .add_option("--max-group-size", request.max_group_size,
+                  "The largest group of a kernel with barriers (default: 256)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 65536));
+  group
+      .add_option("--local-bytes", request.local_argument_bytes,
+                  "The room for each local argument (default: 16384)")
+      ->type_name("N");
+  return group;
+}
+
 void add_build(CLI::App& app, Call& call) {
   CLI::App& build = *app.add_subcommand("build", "Compile kernels, and report on their code");
-  build.footer("It writes KERNEL.s for each kernel, the program binary and report.json.");
+  build.footer(
+      "It writes the program binary and report.json. For cpu it adds KERNEL.s, and for fpga "
+      "KERNEL.v, the modules that it uses, and kernel.xml.");
   add_source(build, call.build.source);
-  build.add_option("--target", "What to compile for")
+  build.add_option("--target", call.build.target, "What to compile for")
       ->type_name("T")
-      ->check(CLI::IsMember({"cpu"}))
+      ->check(CLI::IsMember({"cpu", "fpga"}))
       ->required();
   build.add_option("-o,--output", call.build.folder, "The folder to write to")
       ->type_name("DIR")
       ->required();
-  build.callback([&] { build_command(call.build, call.settings(), call.output); });
+  const CLI::App& hardware = add_hardware_options(build, call.build);
+  build.callback([&] {
+    if (call.build.target != "fpga" && hardware.count_all() != 0)
+      throw CLI::ValidationError("the hardware options need --target fpga");
+    build_command(call.build, call.settings(), call.output);
+  });
 }
 
 void add_exec(CLI::App& app, Call& call) {

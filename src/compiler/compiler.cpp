@@ -1,6 +1,7 @@
 #include "runtime/compiler.h"
 
 #include "cpu/generate.h"
+#include "fpga/generate.h"
 #include "frontend/frontend.h"
 #include "frontend/large_stack.h"
 #include "support/error.h"
@@ -9,6 +10,20 @@
 
 namespace headrace {
 namespace {
+
+/// Runs a back end, and puts whatever it throws in the log of an empty result.
+template <typename Generate>
+auto guarded(const std::string& kernel, Generate generate) {
+  decltype(generate()) result;
+  try {
+    frontend::run_on_large_stack([&] { result = generate(); });
+  } catch (const InputError& error) {
+    result.log = fmt::format("error: {}\n", error.what());
+  } catch (const std::exception& error) {
+    result.log = fmt::format("internal error in kernel '{}': {}\n", kernel, error.what());
+  }
+  return result;
+}
 
 class LlvmCompiler final : public Compiler {
 public:
@@ -21,15 +36,11 @@ public:
   }
 
   [[nodiscard]] CpuResult generate_cpu(const CpuRequest& request) const override {
-    CpuResult result;
-    try {
-      frontend::run_on_large_stack([&] { result = cpu::generate(request); });
-    } catch (const InputError& error) {
-      result.log = fmt::format("error: {}\n", error.what());
-    } catch (const std::exception& error) {
-      result.log = fmt::format("internal error in kernel '{}': {}\n", request.kernel, error.what());
-    }
-    return result;
+    return guarded(request.kernel, [&] { return cpu::generate(request); });
+  }
+
+  [[nodiscard]] FpgaResult generate_fpga(const FpgaRequest& request) const override {
+    return guarded(request.kernel.name, [&] { return fpga::generate(request); });
   }
 };
 

@@ -7,7 +7,7 @@ headrace_library(devices
     cpu/workspace.cpp
     versions/assumptions.cpp versions/background.cpp versions/specialiser.cpp
     fpga/accelerator.cpp fpga/address_space.cpp fpga/axi_checker.cpp fpga/bench.cpp fpga/board.cpp
-    fpga/memory_model.cpp fpga/pipe_network.cpp fpga/rtl_kernel.cpp fpga/simulation.cpp
-    fpga/verilator.cpp
+    fpga/memory_model.cpp fpga/pipe_network.cpp fpga/rtl_device.cpp fpga/rtl_kernel.cpp
+    fpga/simulation.cpp fpga/verilator.cpp
   USES headrace_runtime headrace_print)
 headrace_embed(headrace_devices model_files.inc fpga/model_entry.inc fpga/model_interface.h)

@@ -1,6 +1,7 @@
 #include "devices/devices.h"
 
 #include "devices/cpu/cpu_device.h"
+#include "devices/fpga/fpga_devices.h"
 #include "support/error.h"
 
 #include <fmt/format.h>
@@ -19,6 +20,7 @@ struct Kind {
 
 constexpr std::array kinds{
     Kind{"cpu", true, [](const Settings& settings) { return cpu_device::open(settings); }},
+    Kind{"fpga-rtl", false, fpga_device::open_rtl},
 };
 
 const Kind& find_kind(std::string_view id) {

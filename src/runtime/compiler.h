@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/cpu_code.h"
+#include "runtime/fpga_design.h"
 #include "runtime/signature.h"
 #include "support/dump.h"
 
@@ -64,6 +65,7 @@ public:
   [[nodiscard]] virtual ModuleResult compile(const CompileRequest& request) const = 0;
   [[nodiscard]] virtual ModuleResult link(const LinkRequest& request) const = 0;
   [[nodiscard]] virtual CpuResult generate_cpu(const CpuRequest& request) const = 0;
+  [[nodiscard]] virtual FpgaResult generate_fpga(const FpgaRequest& request) const = 0;
 
 protected:
   ~Compiler() = default;

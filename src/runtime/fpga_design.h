@@ -84,6 +84,14 @@ struct FpgaArea {
   std::uint64_t flip_flops = 0;
   std::uint64_t dsps = 0;
   std::uint64_t block_rams = 0; ///< Of 18 kilobits.
+
+  FpgaArea& operator+=(const FpgaArea& other) {
+    luts += other.luts;
+    flip_flops += other.flip_flops;
+    dsps += other.dsps;
+    block_rams += other.block_rams;
+    return *this;
+  }
 };
 
 /// Why a loop cannot start its iterations any faster.

@@ -41,6 +41,9 @@ public:
             .module = {.bitcode = "linked " + request.bitcodes.at(0)}};
   }
   [[nodiscard]] CpuResult generate_cpu(const CpuRequest& /*request*/) const override { return {}; }
+  [[nodiscard]] FpgaResult generate_fpga(const FpgaRequest& /*request*/) const override {
+    return {};
+  }
 
   ModuleResult outcome{.status = BuildStatus::success, .log = "compiled\n"};
 };
