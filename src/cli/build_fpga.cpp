@@ -24,8 +24,10 @@ BuildProducts build_for_fpga(const Module& module, const BuildOptions& options,
       fail_build(options.source);
 
     const FpgaDesign& design = designs.emplace_back(std::move(*result.design));
+    const std::string& own_file = design.files.front().name;
+    const bool is_taken = products.files.contains(own_file);
     for (const auto& [name, text] : design.files)
-      if (products.files.try_emplace(name, text).first->second != text)
+      if (products.files.try_emplace(name, text).first->second != text || is_taken)
         throw InputError(
             fmt::format("kernel '{}' and another both need the file {}", kernel.name, name));
     products.text += report::hardware_text(kernel, design);

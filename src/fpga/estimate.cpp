@@ -111,8 +111,9 @@ FpgaReport estimate(const Kernel& kernel, ArrayRef<Pipeline> pipelines, bool has
   for (const auto [number, loop] : enumerate(kernel.loops)) {
     if (loop.is_range && (!has_work_items || loop.report.form != FpgaLoop::Form::pipelined))
       continue;
-    report.loops.push_back(loop.report);
-    report.loops.back().latency = latencies.of_loop(number, false);
+    const auto line_of = [](const FpgaLoop& each) { return each.position.line; };
+    const auto place = std::ranges::upper_bound(report.loops, line_of(loop.report), {}, line_of);
+    report.loops.insert(place, loop.report)->latency = latencies.of_loop(number, false);
   }
   for (const Memory& memory : kernel.memories) {
     if (memory.bank == 0)

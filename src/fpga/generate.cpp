@@ -106,7 +106,7 @@ private:
           !item.global_id(dimension)->use_empty() || !item.local_id(dimension)->use_empty();
 
     split_vectors(function);
-    passes_.run(function, structure + "," + tidy + ",correlated-propagation," + tidy);
+    passes_.run(function, structure + ",lower-expect," + tidy + ",correlated-propagation," + tidy);
     unroll_loops(function, passes_, tidy, has_work_items_, warnings_);
     passes_.run(function, "loop(narrow-indvars,loop-deletion),dse," + tidy);
     expand_block_moves(function);

@@ -28,6 +28,7 @@ Regions::Regions(WideBuilder& builder, const std::array<Value*, 3>& group_size,
 
 void Regions::open() {
   Region& region = regions_.emplace_back();
+  region.block_before = builder_.GetInsertBlock();
   const auto enter = [&](const Twine& name) {
     BasicBlock* block = builder_.new_block(name);
     builder_.CreateBr(block);
@@ -120,6 +121,7 @@ AllocaInst* Regions::home_of(Instruction& value, bool is_shared) {
   AllocaInst*& home = homes_[is_shared][&value];
   if (!home) {
     home = variable(value.getType(), is_shared);
+    home->setName(value.getName() + ".kept");
     new StoreInst(&value, home, false, home->getAlign(), *value.getInsertionPointAfterDef());
   }
   return home;
@@ -227,14 +229,30 @@ void Regions::move_to_frame(ArrayRef<AllocaInst*> variables, Frames& frames) {
   }
 }
 
-void Regions::move_to_array(AllocaInst& variable, std::uint64_t tiles) {
-  const std::uint64_t bytes = PowerOf2Ceil(*variable.getAllocationSize(variable.getDataLayout()));
-  variable.setAllocatedType(ArrayType::get(builder_.getInt8Ty(), bytes * tiles));
-  for (Use& use : make_early_inc_range(variable.uses())) {
-    const Region& region = regions_[region_of(use.getUser()) - 1];
-    IRBuilder<> builder(&region.prologue->front());
-    Value* offset = builder.CreateMul(tile_number(builder, region), builder.getInt64(bytes));
-    use.set(builder.CreateInBoundsPtrAdd(&variable, offset));
+void Regions::move_to_arrays(ArrayRef<AllocaInst*> variables, std::uint64_t tiles,
+                             SmallVectorImpl<AllocaInst*>& counters) {
+  // Counting the tiles takes no multiplier, where `tile_number` would.
+  DenseMap<RegionNumber, Instruction*> numbers;
+  const auto number_in = [&](RegionNumber place) {
+    Instruction*& number = numbers[place];
+    if (!number) {
+      const Region& region = regions_[place - 1];
+      AllocaInst* counter = counters.emplace_back(builder_.allocate(builder_.getInt32Ty(), "item"));
+      IRBuilder<>(region.block_before->getTerminator()).CreateStore(builder_.getInt32(0), counter);
+      IRBuilder<> builder(&region.prologue->front());
+      number = builder.CreateLoad(builder.getInt32Ty(), counter);
+      builder.CreateStore(builder.CreateAdd(number, builder.getInt32(1), "", true, true), counter);
+    }
+    return number;
+  };
+  for (AllocaInst* variable : variables) {
+    const auto bytes = PowerOf2Ceil(*variable->getAllocationSize(variable->getDataLayout()));
+    Type* element = ArrayType::get(builder_.getInt8Ty(), bytes);
+    variable->setAllocatedType(ArrayType::get(element, tiles));
+    for (Use& use : make_early_inc_range(variable->uses())) {
+      Instruction* number = number_in(region_of(use.getUser()));
+      use.set(IRBuilder<>(number->getNextNode()).CreateInBoundsGEP(element, variable, number));
+    }
   }
 }
 
@@ -254,8 +272,7 @@ Regions::Frames Regions::finish(std::uint64_t tiles_in_arrays) {
   if (tiles_in_arrays == 0)
     move_to_frame(in_frame, frames);
   else if (frames.per_tile)
-    for (AllocaInst* variable : in_frame)
-      move_to_array(*variable, tiles_in_arrays);
+    move_to_arrays(in_frame, tiles_in_arrays, in_registers);
 
   removeUnreachableBlocks(function);
   DominatorTree dominators(function);

@@ -46,6 +46,7 @@ public:
 private:
   struct Region {
     std::array<llvm::Value*, 3> position{};
+    llvm::BasicBlock* block_before = nullptr;
     llvm::BasicBlock* first_block = nullptr;
     /// A block that runs first for each tile, and holds what comes from other regions.
     llvm::BasicBlock* prologue = nullptr;
@@ -62,7 +63,8 @@ private:
   void connect_regions();
   [[nodiscard]] bool needs_frame(const llvm::AllocaInst& variable) const;
   void move_to_frame(llvm::ArrayRef<llvm::AllocaInst*> variables, Frames& frames);
-  void move_to_array(llvm::AllocaInst& variable, std::uint64_t tiles);
+  void move_to_arrays(llvm::ArrayRef<llvm::AllocaInst*> variables, std::uint64_t tiles,
+                      llvm::SmallVectorImpl<llvm::AllocaInst*>& counters);
   llvm::Value* tile_number(llvm::IRBuilder<>& builder, const Region& region) const;
 
   WideBuilder& builder_;

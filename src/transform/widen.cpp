@@ -138,8 +138,12 @@ private:
 
   Variable variable_of(const PHINode& phi) {
     const Shape shape = shapes_.of(&phi);
-    return variable(&phi, shape.lane ? phi.getType() : builder_.vector_type(phi.getType()),
-                    builder_.copies(shape), shape.shared);
+    Variable parts =
+        variable(&phi, shape.lane ? phi.getType() : builder_.vector_type(phi.getType()),
+                 builder_.copies(shape), shape.shared);
+    if (!parts.front()->hasName())
+      parts.front()->setName(phi.getName() + ".kept");
+    return parts;
   }
 
   Variable mask_of(const ControlNode& node) {

@@ -19,19 +19,55 @@ bool is_associative(Op op) {
   return op == Op::add || op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor;
 }
 
+/// For each node, a number that it shares with just those on a cycle with it. This is Kosaraju's
+/// algorithm, where a read also has the write of its variable as an input.
+std::vector<NodeId> find_cycles(const Segment& segment) {
+  const std::size_t count = segment.nodes.size();
+  using Edges = std::vector<SmallVector<NodeId, 3>>;
+  Edges inputs(count);
+  Edges users(count);
+  DenseMap<unsigned, NodeId> writes;
+  for (const auto [id, node] : enumerate(segment.nodes))
+    if (node.op == Op::write && segment.repeats)
+      writes[node.index] = id;
+  for (const auto [id, node] : enumerate(segment.nodes)) {
+    inputs[id] = node.inputs;
+    if (node.op == Op::read && writes.contains(node.index))
+      inputs[id].push_back(writes[node.index]);
+    for (const NodeId input : inputs[id])
+      users[input].push_back(id);
+  }
+
+  std::vector<bool> is_seen(count);
+  const auto search = [&](NodeId start, Edges& edges, const auto& finish) {
+    for (SmallVector<NodeId> path(is_seen[start] ? 0 : 1, start); !path.empty();) {
+      is_seen[path.back()] = true;
+      if (edges[path.back()].empty())
+        finish(path.pop_back_val());
+      else if (const NodeId next = edges[path.back()].pop_back_val(); !is_seen[next])
+        path.push_back(next);
+    }
+  };
+  std::vector<NodeId> finished;
+  for (NodeId id = 0; id < count; ++id)
+    search(id, inputs, [&](NodeId each) { finished.push_back(each); });
+  is_seen.assign(count, false);
+  std::vector<NodeId> cycles(count);
+  for (const NodeId id : reverse(finished))
+    search(id, users, [&](NodeId each) { cycles[each] = id; });
+  return cycles;
+}
+
 class Balancer {
 public:
   explicit Balancer(const Segment& segment)
-      : nodes_(segment.nodes), is_inner_(nodes_.size()), lateness_(nodes_.size()),
-        made_(nodes_.size()) {
+      : nodes_(segment.nodes), cycles_(find_cycles(segment)), is_inner_(nodes_.size()),
+        lateness_(nodes_.size()), made_(nodes_.size()) {
     std::vector<unsigned> uses(nodes_.size());
-    for (const Node& node : nodes_) {
+    for (const Node& node : nodes_)
       for (const NodeId input : node.inputs)
         is_inner_[input] =
             ++uses[input] == 1 && is_associative(node.op) && nodes_[input].op == node.op;
-      if (node.op == Op::write && segment.repeats)
-        written_[node.index] = node.inputs[1];
-    }
   }
 
   NodeId remake(Builder& builder, NodeId id, ArrayRef<NodeId> inputs) {
@@ -45,13 +81,6 @@ public:
   }
 
 private:
-  /// Whether the next value of the variable that `leaf` reads is made from `root`.
-  [[nodiscard]] bool goes_round(NodeId leaf, NodeId root) const {
-    while (is_wiring(nodes_[leaf].op))
-      leaf = nodes_[leaf].inputs[0];
-    return nodes_[leaf].op == Op::read && written_.lookup_or(nodes_[leaf].index, 0) >= root;
-  }
-
   NodeId regroup(Builder& builder, NodeId root) {
     std::multiset<std::pair<unsigned, NodeId>> terms;
     for (auto pending = nodes_[root].inputs; !pending.empty();) {
@@ -59,7 +88,8 @@ private:
       if (is_inner_[id])
         append_range(pending, nodes_[id].inputs);
       else
-        terms.emplace(lateness_[id] + (goes_round(id, root) ? carried_lateness : 0), made_[id]);
+        terms.emplace(lateness_[id] + (cycles_[id] == cycles_[root] ? carried_lateness : 0),
+                      made_[id]);
     }
     while (terms.size() > 1) {
       const auto first = terms.extract(terms.begin()).value();
@@ -70,10 +100,10 @@ private:
   }
 
   const std::vector<Node>& nodes_;
+  std::vector<NodeId> cycles_;
   std::vector<bool> is_inner_; ///< Whether its one use is by the same operation.
   std::vector<unsigned> lateness_;
   std::vector<NodeId> made_;
-  DenseMap<unsigned, NodeId> written_;
 };
 
 } // namespace

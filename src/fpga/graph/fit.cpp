@@ -13,8 +13,9 @@ constexpr unsigned narrowest_dsp_factor = 4;
 
 class Fitter {
 public:
-  Fitter(Builder& builder, const Part& part, unsigned widest_adder)
-      : builder_(builder), part_(part), widest_(widest_adder) {}
+  Fitter(Builder& builder, const Part& part, Picoseconds period)
+      : builder_(builder), part_(part), widest_(part.widest_adder(period)),
+        widest_amount_(part.widest_shift_amount(period)) {}
 
   NodeId add(NodeId first, NodeId second, NodeId carry) {
     const unsigned bits = builder_.width(first);
@@ -60,6 +61,19 @@ public:
     const NodeId by_low = less(low(first), low(second), false);
     const NodeId by_high = less(high(first), high(second), is_signed);
     return builder_.select(builder_.equal(high(first), high(second)), by_low, by_high);
+  }
+
+  NodeId shift(Op op, NodeId value, NodeId amount) {
+    const unsigned bits = builder_.width(value);
+    const unsigned useful = std::min(Log2_32_Ceil(bits), builder_.width(amount));
+    NodeId result = value;
+    for (unsigned low = 0; low < useful; low += widest_amount_) {
+      const NodeId part = builder_.slice(amount, low, std::min(widest_amount_, useful - low));
+      result = builder_.shift(op, result, builder_.concat({builder_.constant(low, 0), part}));
+    }
+    const NodeId excess = builder_.slice(amount, useful, builder_.width(amount) - useful);
+    return builder_.select(builder_.equal(excess, builder_.constant(builder_.width(excess), 0)),
+                           result, builder_.shift(op, value, builder_.constant(32, bits)));
   }
 
   NodeId multiply(NodeId wide, NodeId narrow, unsigned bits) {
@@ -122,15 +136,15 @@ private:
   Builder& builder_;
   const Part& part_;
   unsigned widest_;
+  unsigned widest_amount_;
 };
 
 } // namespace
 
 void fit_operations(Segment& segment, const Part& part, Picoseconds period) {
-  const unsigned widest_adder = part.widest_adder(period);
   rewrite(segment, [&](Builder& builder, NodeId id, ArrayRef<NodeId> inputs) {
     const Node& node = segment.nodes[id];
-    Fitter fitter(builder, part, widest_adder);
+    Fitter fitter(builder, part, period);
     switch (node.op) {
     case Op::add:
       return fitter.add(inputs[0], inputs[1]);
@@ -138,6 +152,10 @@ void fit_operations(Segment& segment, const Part& part, Picoseconds period) {
       return fitter.subtract(inputs[0], inputs[1]);
     case Op::multiply:
       return fitter.multiply(inputs[0], inputs[1], node.width);
+    case Op::shift_left:
+    case Op::shift_right:
+    case Op::shift_right_signed:
+      return fitter.shift(node.op, inputs[0], inputs[1]);
     case Op::less:
     case Op::less_signed:
       return fitter.less(inputs[0], inputs[1], node.op == Op::less_signed);

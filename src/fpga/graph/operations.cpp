@@ -201,6 +201,11 @@ std::optional<NodeId> build_operation(Builder& builder, const Instruction& instr
     return builder.resize(operands[0], bits, isa<SExtInst>(instruction));
   case Instruction::GetElementPtr:
     return element_address(builder, cast<GetElementPtrInst>(instruction), operands, layout);
+  case Instruction::ExtractElement: // Of an argument; other vectors have been split.
+    return builder.slice(
+        builder.shift(Op::shift_right, operands[0],
+                      builder.multiply(operands[1], builder.constant(32, bits), 32)),
+        0, bits);
   case Instruction::ExtractValue:
     return builder.slice(
         operands[0], field_offset(instruction, cast<ExtractValueInst>(instruction).getIndices()),

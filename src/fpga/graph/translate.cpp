@@ -162,9 +162,9 @@ private:
     if (const auto node =
             build_operation(builder_, instruction, operands, evolution_.getDataLayout()))
       return *node;
-    throw SourceError(position_of(builder_.origin.location),
-                      fmt::format("the operation '{}' cannot be built in hardware",
-                                  builder_.origin.operation.str()));
+    throw InternalError(fmt::format("the operation '{}' of line {} has no circuit",
+                                    builder_.origin.operation.str(),
+                                    position_of(builder_.origin.location).line));
   }
 
   /// Two buffers are separate objects here, but may be one to the host.

@@ -20,7 +20,7 @@ struct Translation {
 };
 
 /// Fills `kernel` with the segments of a function that runs the whole range in integer code.
-/// Branches inside a segment become enables and multiplexers. Throws SourceError.
+/// Branches inside a segment become enables and multiplexers.
 void translate(llvm::Function& function, llvm::FunctionAnalysisManager& analyses,
                const Translation& translation, Kernel& kernel);
 

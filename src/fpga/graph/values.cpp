@@ -69,8 +69,7 @@ NodeId Values::make_constant(const Constant& constant) {
                            evolution_.getDataLayout());
   }
   if (!node)
-    throw SourceError(position_of(builder.origin.location),
-                      "this uses an address that does not exist in hardware");
+    throw InternalError("a constant has no value in hardware");
   return *node;
 }
 

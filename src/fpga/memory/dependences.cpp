@@ -92,7 +92,9 @@ std::optional<unsigned> Dependences::distance(const Instruction& earlier, const 
   const Loop& loop = *loops_.getLoopFor(earlier.getParent());
   const Footprint a = footprint(earlier);
   const Footprint b = footprint(later);
-  const std::optional<unsigned> asked = asked_distance(loop, object.name);
+  const bool is_read_back = isa<StoreInst>(earlier) && isa<LoadInst>(later);
+  const std::optional<unsigned> asked =
+      is_read_back ? asked_distance(loop, object.name) : std::nullopt;
   if (asked == no_dependence || is_parallel(loop, earlier, later, object) || never_meet(a, b))
     return std::nullopt;
   if (a.root != b.root || a.variable != b.variable || !a.stride)

@@ -133,8 +133,7 @@ void Objects::add_memories(Object& object, Memory memory, Kernel& kernel) const 
   if (const auto* table = dyn_cast<GlobalVariable>(object.root)) {
     image = bits_of(*table->getInitializer());
     if (!image)
-      throw SourceError({},
-                        fmt::format("the value of '{}' is not known until run time", object.name));
+      throw InternalError(fmt::format("the table '{}' has no value in hardware", object.name));
     image = image->zext(memory.banks * memory.words * memory.word_bits());
   }
   for (; memory.bank < memory.banks; ++memory.bank) {
@@ -189,8 +188,12 @@ std::optional<APInt> Objects::bits_of(const Constant& constant) const {
       return address_of(*object) + bits;
     return isa<ConstantPointerNull>(root) ? std::optional(bits) : std::nullopt;
   }
-  if (isa<ConstantExpr>(constant))
-    return std::nullopt;
+  if (isa<ConstantExpr>(constant)) {
+    const std::optional<APInt> source = isa<PtrToIntOperator>(constant)
+                                            ? bits_of(*cast<Constant>(constant.getOperand(0)))
+                                            : std::nullopt;
+    return source ? std::optional(source->zextOrTrunc(bits.getBitWidth())) : std::nullopt;
+  }
   auto* record = dyn_cast<StructType>(type);
   for (unsigned index = 0; const Constant* element = constant.getAggregateElement(index); ++index) {
     const std::optional<APInt> own = bits_of(*element);

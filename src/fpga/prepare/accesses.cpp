@@ -62,6 +62,42 @@ void access_as_integers(Instruction& access, std::uint64_t piece) {
   access.eraseFromParent();
 }
 
+void split_if_unaligned(Instruction& access);
+
+void split_into_fields(Instruction& access) {
+  IRBuilder<> builder(&access);
+  Type* type = getLoadStoreType(&access);
+  Value* loaded = PoisonValue::get(type);
+  for (unsigned index = 0; Type* field = ExtractValueInst::getIndexedType(type, index); ++index) {
+    const std::uint64_t start = access.getDataLayout().getIndexedOffsetInType(
+        type, {builder.getInt32(0), builder.getInt32(index)});
+    Value* address =
+        builder.CreatePtrAdd(getLoadStorePointerOperand(&access), builder.getInt64(start));
+    const Align alignment = commonAlignment(getLoadStoreAlignment(&access), start);
+    Instruction* part = nullptr;
+    if (isa<LoadInst>(access)) {
+      part = builder.CreateAlignedLoad(field, address, alignment, access.isVolatile());
+      loaded = builder.CreateInsertValue(loaded, part, index);
+    } else {
+      part = builder.CreateAlignedStore(builder.CreateExtractValue(access.getOperand(0), index),
+                                        address, alignment, access.isVolatile());
+    }
+    split_if_unaligned(*part);
+  }
+  if (isa<LoadInst>(access))
+    access.replaceAllUsesWith(loaded);
+  access.eraseFromParent();
+}
+
+void split_if_unaligned(Instruction& access) {
+  Type* type = getLoadStoreType(&access);
+  const auto most = std::min<std::uint64_t>(getLoadStoreAlignment(&access).value(), line_bytes);
+  if (type->isAggregateType())
+    split_into_fields(access);
+  else if (access.getDataLayout().getTypeStoreSize(type) > most)
+    access_as_integers(access, most);
+}
+
 } // namespace
 
 bool lower_atomics(Function& function) {
@@ -92,14 +128,9 @@ void keep_vector_accesses_whole(Function& function) {
 }
 
 void split_unaligned_accesses(Function& function) {
-  for (Instruction& access : make_early_inc_range(instructions(function))) {
-    if (!isa<LoadInst, StoreInst>(access) || getLoadStoreType(&access)->isAggregateType())
-      continue;
-    const std::uint64_t most =
-        std::min<std::uint64_t>(getLoadStoreAlignment(&access).value(), line_bytes);
-    if (function.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)) > most)
-      access_as_integers(access, most);
-  }
+  for (Instruction& access : make_early_inc_range(instructions(function)))
+    if (isa<LoadInst, StoreInst>(access))
+      split_if_unaligned(access);
 }
 
 } // namespace headrace::fpga

@@ -13,7 +13,8 @@ bool lower_atomics(llvm::Function& function);
 /// the arithmetic is split into scalars.
 void keep_vector_accesses_whole(llvm::Function& function);
 
-/// Splits each access that might cross a word of its own size, or a line.
+/// Splits each access to a struct or an array, and each that might cross a word of its own size, or
+/// a line.
 void split_unaligned_accesses(llvm::Function& function);
 
 } // namespace headrace::fpga

@@ -23,8 +23,8 @@ std::optional<unsigned> source_number(const llvm::Loop& loop);
 /// The II that `xcl_pipeline_loop` asks for.
 std::optional<unsigned> asked_ii(const llvm::Loop& loop);
 
-/// What `xcl_dependence` says of `array` in this loop: the least distance between two iterations
-/// that touch the same element, or `no_dependence`.
+/// What `xcl_dependence` says of `array` in this loop: the fewest iterations from writing an
+/// element to reading it, or `no_dependence`.
 std::optional<unsigned> asked_distance(const llvm::Loop& loop, llvm::StringRef array);
 constexpr unsigned no_dependence = ~0U;
 

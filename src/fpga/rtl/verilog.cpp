@@ -13,8 +13,12 @@ constexpr std::size_t longest_stem = 48;
 
 std::string as_identifier(std::string_view text) {
   std::string identifier;
-  for (const char each : text)
-    identifier += llvm::isAlnum(each) ? each : '_';
+  for (const char each : text) {
+    if (llvm::isASCII(each))
+      identifier += llvm::isAlnum(each) ? each : '_';
+    else
+      identifier += fmt::format("x{:02x}", static_cast<unsigned char>(each));
+  }
   return identifier.empty() || llvm::isDigit(identifier[0]) ? "v" + identifier : identifier;
 }
 

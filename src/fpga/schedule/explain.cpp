@@ -87,8 +87,9 @@ void explain_recurrence(FpgaLimit& limit, const Obstacle& obstacle, const Segmen
                                name);
     return;
   }
-  limit.cause = variable ? fmt::format("'{}' depends on its value from {}",
-                                       kernel.variables[variable->index].name, when)
+  const std::string name = variable ? kernel.variables[variable->index].name : "";
+  limit.cause = variable ? fmt::format("{} depends on its value from {}",
+                                       name.empty() ? "a result" : "'" + name + "'", when)
                          : fmt::format("these accesses must follow those of {}", when);
   const bool is_float = any_of(
       limit.steps, [](const FpgaLimit::Step& step) { return step.operation.starts_with("float"); });
@@ -103,7 +104,12 @@ void explain_recurrence(FpgaLimit& limit, const Obstacle& obstacle, const Segmen
 FpgaLimit explain(const Obstacle& obstacle, const Problem& problem, const Segment& loop,
                   const Kernel& kernel, const Timing& timing) {
   FpgaLimit limit{.steps = steps_of(obstacle, problem, loop, kernel, timing.period)};
-  switch (obstacle.kind) {
+  // A recurrence through the exit test is better told as that.
+  const bool is_about_exit =
+      obstacle.kind == Obstacle::Kind::recurrence && any_of(loop.nodes, [&](const Node& node) {
+        return node.op == Op::repeat && is_contained(obstacle.operations, node.inputs[0]);
+      });
+  switch (is_about_exit ? Obstacle::Kind::late_decision : obstacle.kind) {
   case Obstacle::Kind::resource:
     explain_port(limit, loop.nodes[obstacle.operations.front()], kernel);
     break;

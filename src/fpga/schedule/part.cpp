@@ -24,6 +24,7 @@ constexpr Part xc7{.name = "xc7",
                    .dsp_narrow_bits = 17};
 
 constexpr unsigned lut_inputs = 6;
+constexpr unsigned amount_bits_per_lut = 2;
 constexpr unsigned narrowest_adder = 8;
 
 /// Of a tree of LUTs that reduces this many bits to one.
@@ -42,6 +43,10 @@ Picoseconds Part::multiplexer(unsigned inputs) const {
 
 unsigned Part::widest_adder(Picoseconds period) const {
   return std::max<int>((period - register_delay - carry_ends) / carry_step * 4, narrowest_adder);
+}
+
+unsigned Part::widest_shift_amount(Picoseconds period) const {
+  return std::max((period - register_delay) / lut, 1) * amount_bits_per_lut;
 }
 
 Picoseconds Part::delay(const Node& node, const Segment& segment) const {
@@ -69,7 +74,7 @@ Picoseconds Part::delay(const Node& node, const Segment& segment) const {
   case Op::shift_left:
   case Op::shift_right:
   case Op::shift_right_signed:
-    return lut * static_cast<int>(divideCeil(live_bits(input(1), segment), 2));
+    return lut * static_cast<int>(divideCeil(live_bits(input(1), segment), amount_bits_per_lut));
   case Op::equal:
     return tree_delay(*this, compared_bits());
   case Op::less:

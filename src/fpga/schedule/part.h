@@ -25,6 +25,7 @@ struct Part {
   [[nodiscard]] Picoseconds delay(const Node& node, const Segment& segment) const;
   [[nodiscard]] Picoseconds multiplexer(unsigned inputs) const;
   [[nodiscard]] unsigned widest_adder(Picoseconds period) const;
+  [[nodiscard]] unsigned widest_shift_amount(Picoseconds period) const;
 };
 
 /// By the name of a family, or of a device in one. Throws InputError.
