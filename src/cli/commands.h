@@ -19,12 +19,16 @@ struct SourceOptions {
   std::string build_options;
 };
 
-struct RunOptions {
-  SourceOptions source;
+struct LaunchOptions {
   std::string kernel; ///< Empty for the only one.
   std::vector<std::uint64_t> global;
   std::vector<std::uint64_t> local;
   std::vector<std::string> arguments;
+};
+
+struct RunOptions {
+  SourceOptions source;
+  std::vector<LaunchOptions> launches; ///< They run at the same time.
 };
 
 struct BuildOptions {
@@ -37,7 +41,7 @@ struct BuildOptions {
 void devices_command(const Settings& settings, const Output& output);
 
 /// Uses the first of the devices.
-void run_command(const RunOptions& options, const Settings& settings, const Output& output);
+void run_command(const RunOptions& options, Settings settings, const Output& output);
 
 void build_command(const BuildOptions& options, Settings settings, const Output& output);
 

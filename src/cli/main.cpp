@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <span>
 
 namespace headrace::cli {
@@ -70,16 +71,33 @@ void add_source(CLI::App& command, SourceOptions& source) {
       ->type_name("TEXT");
 }
 
-void add_sizes(CLI::App& command, const std::string& flag, std::vector<std::uint64_t>& sizes,
-               const std::string& help) {
-  const auto parse = [flag, &sizes](const std::string& text) {
-    for (const std::string_view size : split(text, ','))
-      sizes.push_back(parse_number<std::uint64_t>(size).value_or(0));
-    if (sizes.size() > 3 || std::ranges::count(sizes, 0) > 0)
-      throw CLI::ValidationError(
-          fmt::format("{} is '{}', but must be 1 to 3 sizes such as 512,512", flag, text));
-  };
-  command.add_option_function<std::string>(flag, parse, help)->type_name("N,N");
+std::vector<std::uint64_t> parse_sizes(const std::string& flag, const std::string& text) {
+  std::vector<std::uint64_t> sizes;
+  for (const std::string_view size : split(text, ','))
+    sizes.push_back(parse_number<std::uint64_t>(size).value_or(0));
+  if (sizes.size() > 3 || std::ranges::count(sizes, 0) > 0)
+    throw CLI::ValidationError(
+        fmt::format("{} is '{}', but must be 1 to 3 sizes such as 512,512", flag, text));
+  return sizes;
+}
+
+/// Each --kernel after the first starts another launch, to which what follows it belongs.
+std::vector<LaunchOptions> parse_launches(const CLI::App& run) {
+  std::vector<LaunchOptions> launches(1);
+  std::map<std::string, std::size_t> seen;
+  for (const CLI::Option* option : run.parse_order()) {
+    const std::string name = option->get_name();
+    const auto next = [&] { return option->results().at(seen[name]++); };
+    if (name == "--kernel")
+      (launches.back().kernel.empty() ? launches.back() : launches.emplace_back()).kernel = next();
+    else if (name == "--global")
+      launches.back().global = parse_sizes(name, next());
+    else if (name == "--local")
+      launches.back().local = parse_sizes(name, next());
+    else if (name == "ARG")
+      launches.back().arguments.push_back(next());
+  }
+  return launches;
 }
 
 /// What the words of a call are parsed into.
@@ -103,14 +121,19 @@ void add_run(CLI::App& app, Call& call) {
   CLI::App& run = *app.add_subcommand("run", "Run a kernel on numbers and .npy files");
   run.footer(argument_forms);
   add_source(run, call.run.source);
-  run.add_option("ARG", call.run.arguments, "The kernel's arguments")->type_name("");
+  run.add_option("ARG", "The kernel's arguments")->expected(0, -1)->allow_extra_args()->take_all();
   add_device(run, call.device);
-  run.add_option("--kernel", call.run.kernel, "Which kernel, if the file has several")
-      ->type_name("K");
-  add_sizes(run, "--global", call.run.global,
-            "The range, x first (default: the first result's shape, its last dimension as x)");
-  add_sizes(run, "--local", call.run.local, "The size of a work-group (default: chosen)");
-  run.callback([&] { run_command(call.run, call.settings(), call.output); });
+  const auto add_to_launch = [&](const char* flag, const char* value, const char* help) {
+    run.add_option(flag)->description(help)->type_name(value)->take_all();
+  };
+  add_to_launch("--kernel", "K", "Which kernel; repeat --kernel K ARG... for kernels with pipes");
+  add_to_launch("--global", "N,N",
+                "The range, x first (default: the first result's shape, its last dimension as x)");
+  add_to_launch("--local", "N,N", "The size of a work-group (default: chosen)");
+  run.callback([&] {
+    call.run.launches = parse_launches(run);
+    run_command(call.run, call.settings(), call.output);
+  });
 }
 
 CLI::App& add_hardware_options(CLI::App& build, BuildOptions& options) {

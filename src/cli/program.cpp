@@ -16,6 +16,7 @@ Module load_program(const SourceOptions& options, const Settings& settings, cons
   std::optional<ProgramBinary> binary = read_program_binary(text);
   if (binary && binary->kind == ModuleKind::executable) {
     result = {.status = BuildStatus::success, .module = std::move(binary->module)};
+    refuse_foreign_pipes(result, device);
   } else if (text.find('\0') != std::string::npos) {
     throw InputError(options.file + " is neither OpenCL C nor an executable program binary");
   } else {

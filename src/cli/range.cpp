@@ -28,7 +28,10 @@ Sizes sizes_of(const KernelArgument& buffer) {
   return sizes;
 }
 
-Sizes default_sizes(std::span<const KernelArgument> arguments) {
+Sizes default_sizes(const Signature& kernel, std::span<const KernelArgument> arguments) {
+  // This is how a kernel says that it is a single task.
+  if (kernel.required_group_size == Size3{1, 1, 1})
+    return {1};
   auto model = std::ranges::find_if(arguments, &KernelArgument::is_result);
   if (model == arguments.end())
     model = std::ranges::find_if(arguments, &KernelArgument::is_buffer);
@@ -47,9 +50,9 @@ bool holds_more_than(const Size3& sizes, std::uint64_t limit) {
 
 } // namespace
 
-Range make_range(const RunOptions& options, const Signature& kernel,
+Range make_range(const LaunchOptions& options, const Signature& kernel,
                  std::span<const KernelArgument> arguments, const KernelResources& resources) {
-  const Sizes global = options.global.empty() ? default_sizes(arguments) : options.global;
+  const Sizes global = options.global.empty() ? default_sizes(kernel, arguments) : options.global;
   Range range{.dimensions = static_cast<unsigned>(std::max(global.size(), options.local.size())),
               .global = padded(global),
               .local = options.local.empty() ? kernel.required_group_size : padded(options.local)};

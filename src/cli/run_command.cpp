@@ -15,22 +15,35 @@
 #include <chrono>
 #include <cmath>
 #include <deque>
+#include <mutex>
 #include <set>
+#include <thread>
 
 namespace headrace::cli {
 namespace {
 
-Signature choose_kernel(const Module& module, const RunOptions& options) {
+/// One kernel's part in the command.
+struct Job {
+  const Signature& signature;
+  std::span<const KernelArgument> arguments;
+  DeviceKernel* kernel = nullptr;
+  Range range;
+  std::vector<std::string> digests; ///< Of the arguments before the run.
+  LaunchResult result;
+  std::chrono::duration<double> time{};
+};
+
+Signature choose_kernel(const Module& module, const std::string& name, const std::string& file) {
   std::vector<std::string_view> names;
   for (const Signature& kernel : module.kernels) {
-    if (options.kernel.empty() ? module.kernels.size() == 1 : kernel.name == options.kernel)
+    if (name.empty() ? module.kernels.size() == 1 : kernel.name == name)
       return kernel;
     names.push_back(kernel.name);
   }
-  throw InputError(fmt::format(
-      "{} has {}; choose with --kernel from: {}", options.source.file,
-      options.kernel.empty() ? "several kernels" : fmt::format("no kernel '{}'", options.kernel),
-      fmt::join(names, ", ")));
+  throw InputError(
+      fmt::format("{} has {}; choose with --kernel from: {}", file,
+                  name.empty() ? "several kernels" : fmt::format("no kernel '{}'", name),
+                  fmt::join(names, ", ")));
 }
 
 void check_local_memory(std::span<const KernelArgument> arguments, std::uint64_t used,
@@ -113,63 +126,125 @@ Json describe_result(const KernelArgument& argument, std::string& text) {
           {"file", argument.save_as.empty() ? Json() : Json(argument.save_as)}};
 }
 
+void run_job(Job& job) {
+  std::vector<Argument> bound;
+  for (const KernelArgument& argument : job.arguments) {
+    bound.push_back(argument.for_launch());
+    job.digests.push_back(content_digest(argument));
+  }
+  const auto start = std::chrono::steady_clock::now();
+  job.result = job.kernel->run({job.range, bound});
+  job.time = job.result.simulated_time.value_or(std::chrono::steady_clock::now() - start);
+}
+
+/// A kernel that fails leaves its partners in a deadlock, so the earliest failure is the one
+/// thrown.
+void run_together(std::span<Job> jobs) {
+  std::once_flag first;
+  std::exception_ptr failure;
+  const auto attempt = [&](Job& job) {
+    try {
+      run_job(job);
+    } catch (const std::exception&) {
+      std::call_once(first, [&] { failure = std::current_exception(); });
+    }
+  };
+  {
+    std::vector<std::jthread> others;
+    for (Job& job : jobs.subspan(1))
+      others.emplace_back(attempt, std::ref(job));
+    attempt(jobs[0]);
+  }
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+/// Adds an account of a run to `text`, and returns the same as data.
+Json describe_job(const Job& job, const DeviceInfo& device, std::string& text) {
+  const std::vector global(job.range.global.begin(),
+                           job.range.global.begin() + job.range.dimensions);
+  const std::uint64_t width = job.kernel->resources().width;
+  Json described{{"kernel", job.signature.name},
+                 {"device", device.id},
+                 {"global", global},
+                 {"width", width},
+                 {"seconds", job.time.count()}};
+  text += job.result.printed;
+  if (!text.empty() && !text.ends_with('\n'))
+    text += '\n';
+  text += fmt::format("{} on {}: range {}, width {}, ", job.signature.name, device.id,
+                      fmt::join(global, ","), width);
+  if (job.result.simulated_time) {
+    const std::uint64_t cycles = std::llround(job.time.count() * 1e6 * device.clock_mhz);
+    described["cycles"] = cycles;
+    text += fmt::format("{} cycles, ", cycles);
+  }
+  text += fmt::format("{:.3f} ms\n", job.time.count() * 1e3);
+
+  described["printed"] = job.result.printed;
+  Json& results = described["results"] = Json::array();
+  for (std::size_t i = 0; i < job.arguments.size(); ++i) {
+    const KernelArgument& argument = job.arguments[i];
+    if (argument.is_result || !argument.save_as.empty() ||
+        content_digest(argument) != job.digests[i])
+      results.push_back(describe_result(argument, text));
+  }
+  return described;
+}
+
 } // namespace
 
-void run_command(const RunOptions& options, const Settings& settings, const Output& output) {
+void run_command(const RunOptions& options, Settings settings, const Output& output) {
+  // All kernels that will ever run are launched at once.
+  settings.pipe_patience = std::min(settings.pipe_patience, std::chrono::milliseconds(1000));
   const std::shared_ptr<Device> device = open_devices(settings).at(0);
   if (!device->info().shares_host_memory)
     throw InternalError("run needs a device that shares the host's memory");
-  const auto module = std::make_shared<Module>(load_program(options.source, settings, *device));
-  const Signature signature = choose_kernel(*module, options);
-  const std::vector<KernelArgument> arguments = make_arguments(signature, options.arguments);
+  const Module program = load_program(options.source, settings, *device);
+
+  const auto module = std::make_shared<Module>(program);
+  module->kernels.clear();
+  for (const LaunchOptions& launch : options.launches) {
+    if (std::ranges::count(module->kernels, launch.kernel, &Signature::name) != 0)
+      throw InputError(fmt::format("the kernel '{}' is given twice", launch.kernel));
+    module->kernels.push_back(choose_kernel(program, launch.kernel, options.source.file));
+  }
+  std::vector<KernelArgument> arguments;
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < options.launches.size(); ++i) {
+    std::ranges::move(make_arguments(module->kernels[i], options.launches[i].arguments),
+                      std::back_inserter(arguments));
+    names.push_back(module->kernels[i].name);
+  }
   check_destinations(arguments);
 
-  module->kernels = {signature};
   const DeviceBuild build = device->build(module);
   Output::log(build.log);
   if (!build.succeeded)
     fail_build(options.source);
-  DeviceKernel& kernel = *build.kernels.at(0);
-  const KernelResources resources = kernel.resources();
-  const Range range = make_range(options, signature, arguments, resources);
-  check_local_memory(arguments, resources.local_bytes, device->info());
-
-  std::vector<Argument> bound;
-  std::vector<std::string> before;
-  for (const KernelArgument& argument : arguments) {
-    bound.push_back(argument.for_launch());
-    before.push_back(content_digest(argument));
+  std::vector<Job> jobs;
+  for (std::size_t i = 0, first = 0; i < options.launches.size(); ++i) {
+    const Signature& signature = module->kernels[i];
+    const auto own = std::span(arguments).subspan(first, signature.parameters.size());
+    first += own.size();
+    const KernelResources resources = build.kernels[i]->resources();
+    jobs.push_back({.signature = signature,
+                    .arguments = own,
+                    .kernel = build.kernels[i].get(),
+                    .range = make_range(options.launches[i], signature, own, resources)});
+    check_local_memory(own, resources.local_bytes, device->info());
   }
-  LaunchResult result;
-  std::chrono::duration<double> time{};
   {
-    const FaultReport report(signature.name, arguments, output);
-    const auto start = std::chrono::steady_clock::now();
-    result = kernel.run({range, bound});
-    time = result.simulated_time.value_or(std::chrono::steady_clock::now() - start);
+    const FaultReport report(fmt::to_string(fmt::join(names, "' or '")), arguments, output);
+    run_together(jobs);
   }
   save(arguments);
 
-  const std::vector global(range.global.begin(), range.global.begin() + range.dimensions);
-  std::string text = result.printed;
-  if (!text.empty() && !text.ends_with('\n'))
-    text += '\n';
-  text +=
-      fmt::format("{} on {}: range {}, width {}, {:.3f} ms\n", signature.name, device->info().id,
-                  fmt::join(global, ","), resources.width, time.count() * 1e3);
-  Json results = Json::array();
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const KernelArgument& argument = arguments[i];
-    if (argument.is_result || !argument.save_as.empty() || content_digest(argument) != before[i])
-      results.push_back(describe_result(argument, text));
-  }
-  output.result(text, {{"kernel", signature.name},
-                       {"device", device->info().id},
-                       {"global", global},
-                       {"width", resources.width},
-                       {"seconds", time.count()},
-                       {"printed", result.printed},
-                       {"results", results}});
+  std::string text;
+  Json runs = Json::array();
+  for (const Job& job : jobs)
+    runs.push_back(describe_job(job, device->info(), text));
+  output.result(text, jobs.size() == 1 ? runs[0] : Json{{"kernels", runs}});
 }
 
 } // namespace headrace::cli

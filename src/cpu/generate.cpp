@@ -2,6 +2,7 @@
 
 #include "cpu/entry.h"
 #include "cpu/finish.h"
+#include "cpu/pipe_calls.h"
 #include "cpu/plan.h"
 #include "cpu/register_pressure.h"
 #include "cpu/remarks.h"
@@ -54,6 +55,7 @@ public:
                               {.fuse_multiply_add = has_fused_multiply_add(*machine_)});
     stages_.reached("linked", *kernel);
     const Processor processor = retarget(*kernel, *machine_);
+    lower_pipe_calls(*kernel);
     is_struct_ = lay_out_arguments(*kernel, common_);
 
     const Summary summary = tidy_kernel(*kernel, passes_);

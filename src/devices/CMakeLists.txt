@@ -4,10 +4,10 @@ headrace_library(devices
     cpu/code_format.cpp cpu/code_generator.cpp cpu/cpu_device.cpp
     cpu/cpu_kernel.cpp cpu/host.cpp cpu/launch_profile.cpp cpu/loaded_code.cpp cpu/mapping.cpp
     cpu/partition.cpp cpu/schedule.cpp cpu/thread_pool.cpp
-    cpu/workspace.cpp
+    cpu/pipe_server.cpp cpu/workspace.cpp
     versions/assumptions.cpp versions/background.cpp versions/specialiser.cpp
     fpga/accelerator.cpp fpga/address_space.cpp fpga/axi_checker.cpp fpga/bench.cpp fpga/board.cpp
     fpga/memory_model.cpp fpga/pipe_network.cpp fpga/rtl_device.cpp fpga/rtl_kernel.cpp
-    fpga/simulation.cpp fpga/verilator.cpp
+    fpga/simulation.cpp fpga/sw_device.cpp fpga/sw_kernel.cpp fpga/verilator.cpp
   USES headrace_runtime headrace_print)
 headrace_embed(headrace_devices model_files.inc fpga/model_entry.inc fpga/model_interface.h)

@@ -20,6 +20,7 @@ struct Kind {
 
 constexpr std::array kinds{
     Kind{"cpu", true, [](const Settings& settings) { return cpu_device::open(settings); }},
+    Kind{"fpga-sw", false, fpga_device::open_sw},
     Kind{"fpga-rtl", false, fpga_device::open_rtl},
 };
 

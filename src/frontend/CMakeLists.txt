@@ -55,16 +55,18 @@ add_custom_command(OUTPUT ${archive}
 set(base_header ${CLANG_HEADERS}/opencl-c-base.h)
 set(declarations ${CLANG_HEADERS}/opencl-c.h)
 set(header_fixes ${CMAKE_CURRENT_SOURCE_DIR}/builtins/header_fixes.cl)
+set(xilinx_header ${CMAKE_CURRENT_SOURCE_DIR}/builtins/xilinx.cl)
 headrace_library(embedded_files SOURCES embedded_files.cpp)
 target_compile_definitions(headrace_embedded_files PRIVATE HEADRACE_BUILTIN_ARCHIVE="${archive}"
   HEADRACE_BASE_HEADER="${base_header}" HEADRACE_HEADER_FIXES="${header_fixes}"
-  HEADRACE_DECLARATIONS="${declarations}")
+  HEADRACE_DECLARATIONS="${declarations}" HEADRACE_XILINX_HEADER="${xilinx_header}")
 set_source_files_properties(embedded_files.cpp PROPERTIES
-  OBJECT_DEPENDS "${archive};${base_header};${declarations};${header_fixes}")
+  OBJECT_DEPENDS "${archive};${base_header};${declarations};${header_fixes};${xilinx_header}")
 
 headrace_library(frontend LLVM
   SOURCES build_options.cpp builtin_library.cpp check_program.cpp compile.cpp
           declarations.cpp large_stack.cpp link.cpp link_errors.cpp load_kernel.cpp
           lower_printf.cpp module_result.cpp primitives.cpp run_clang.cpp signatures.cpp
           source_files.cpp
+          hardware_hints.cpp pipes.cpp place_hints.cpp xilinx_hints.cpp
   USES headrace_bitcode headrace_embedded_files headrace_print headrace_support ${CLANG_LIBRARY})

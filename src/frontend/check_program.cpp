@@ -2,6 +2,7 @@
 
 #include "frontend/builtin_library.h"
 #include "frontend/link_errors.h"
+#include "frontend/pipes.h"
 #include "frontend/signatures.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -79,7 +80,7 @@ private:
         errors_.error(call, fmt::format("the intrinsic '{}' is not part of OpenCL C",
                                         callee->getName().str()));
     } else if (callee->isDeclaration()) {
-      if (callee->getName() != "printf" && !is_builtin(callee->getName()))
+      if (callee->getName() != "printf" && !is_builtin(callee->getName()) && !as_pipe_access(call))
         errors_.error(call, fmt::format("undefined function '{}'", source_name(*callee)));
     } else if (active_.contains(callee)) {
       errors_.error(call, fmt::format("recursive call of '{}'; OpenCL C has no recursion",

@@ -1,6 +1,8 @@
 #include "frontend/build_options.h"
 #include "frontend/frontend.h"
+#include "frontend/link_errors.h"
 #include "frontend/module_result.h"
+#include "frontend/pipes.h"
 #include "frontend/run_clang.h"
 #include "frontend/source_files.h"
 #include "support/error.h"
@@ -76,6 +78,12 @@ ModuleResult compile(const CompileRequest& request) {
     result.log += parsed.log;
     result.repeatable = !parsed.read_clock;
     if (parsed.module) {
+      LinkErrors errors;
+      lower_hints(*parsed.module, parsed.hints);
+      lower_pipes(*parsed.module, parsed.hints.pipe_depths, errors);
+      result.log += errors.log();
+      if (!errors.empty())
+        return std::unique_ptr<llvm::Module>();
       keep_inline_definitions(*parsed.module);
       drop_linker_lists(*parsed.module);
       allow_negative_indices(*parsed.module);

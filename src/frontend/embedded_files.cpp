@@ -12,6 +12,7 @@ headrace_header_begin:
   .ascii "#pragma clang system_header\n"
   .incbin ")" HEADRACE_BASE_HEADER R"("
   .incbin ")" HEADRACE_HEADER_FIXES R"("
+  .incbin ")" HEADRACE_XILINX_HEADER R"("
 headrace_header_end:
   .byte 0
 headrace_declarations_begin:

@@ -29,7 +29,8 @@ struct LoadedKernel {
 /// One kernel of an executable, as the only function that its module defines.
 ///
 /// Every call is inlined, built-in functions too. What is left calls only the primitives of
-/// primitives.h and LLVM intrinsics that need no library on a target with fused multiply-add.
+/// primitives.h, the accesses of pipes.h, and LLVM intrinsics that need no library on a target with
+/// fused multiply-add.
 /// There is no `fmuladd` and no fast-math flag, so no later pass can change a result's bits.
 /// The function has the C calling convention and no attributes of a target, and takes a struct
 /// through a `byval` pointer. It is otherwise unoptimised, keeps its line table, and has the

@@ -4,6 +4,7 @@
 #include "frontend/link_errors.h"
 #include "frontend/lower_printf.h"
 #include "frontend/module_result.h"
+#include "frontend/pipes.h"
 #include "support/error.h"
 
 #include <llvm/Linker/Linker.h>
@@ -53,6 +54,7 @@ ModuleResult link(const LinkRequest& request) {
     std::unique_ptr<llvm::Module> program = join(context, request.bitcodes, errors);
     if (program && !request.library) {
       check_program(*program, errors);
+      check_pipes(*program, errors);
       result.module.print_strings = lower_printf(*program, errors);
     }
     result.log += errors.log();

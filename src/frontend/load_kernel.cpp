@@ -1,7 +1,9 @@
 #include "frontend/bitcode.h"
 #include "frontend/builtin_library.h"
 #include "frontend/frontend.h"
+#include "frontend/hardware_hints.h"
 #include "frontend/link_errors.h"
+#include "frontend/pipes.h"
 #include "frontend/primitives.h"
 #include "frontend/signatures.h"
 #include "support/error.h"
@@ -53,7 +55,7 @@ void inline_calls(llvm::Function& kernel) {
   while (!calls.empty()) {
     llvm::CallBase* call = calls.back();
     calls.pop_back();
-    if (llvm::isa<llvm::IntrinsicInst>(call) || as_primitive(*call))
+    if (llvm::isa<llvm::IntrinsicInst>(call) || as_primitive(*call) || as_pipe_access(*call))
       continue;
     llvm::Function* callee = call->getCalledFunction();
     if (!callee || callee->isDeclaration())
@@ -62,6 +64,7 @@ void inline_calls(llvm::Function& kernel) {
     // The inliner would turn `restrict` into scopes, which takes quadratic time and is wrong
     // around a barrier.
     drop_restrict(*callee);
+    inherit_hints(kernel, *callee);
     llvm::InlineFunctionInfo inlined;
     llvm::InlineFunctionImpl(*call, inlined);
     llvm::append_range(calls, inlined.InlinedCallSites);

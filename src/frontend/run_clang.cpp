@@ -1,6 +1,8 @@
 #include "frontend/run_clang.h"
 
 #include "frontend/declarations.h"
+#include "frontend/place_hints.h"
+#include "frontend/xilinx_hints.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -29,6 +31,21 @@ public:
 private:
   bool& read_clock_;
 };
+
+/// Only an FPGA's dialect makes `pipe` a macro. Elsewhere it is an ordinary name, and what Clang
+/// says of a pipe's declaration is no help.
+void refuse_pipes(clang::Preprocessor& preprocessor) {
+  preprocessor.setTokenWatcher([&preprocessor,
+                                pipe = clang::SourceLocation()](const clang::Token& token) mutable {
+    const clang::IdentifierInfo* word = token.isAnnotation() ? nullptr : token.getIdentifierInfo();
+    clang::DiagnosticsEngine& diagnostics = preprocessor.getDiagnostics();
+    if (pipe.isValid() && word && token.isNot(clang::tok::kw___attribute))
+      diagnostics.Report(pipe, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
+          << no_pipes_message;
+    const bool is_undeclared_pipe = word && word->isStr("pipe") && !word->getFETokenInfo();
+    pipe = is_undeclared_pipe ? token.getLocation() : clang::SourceLocation();
+  });
+}
 
 /// For an NVPTX triple, Clang takes whatever `kernel` is written on for a function, and crashes on
 /// `kernel void k {}`. So only the code generator sees that triple, and the parser sees SPIR's.
@@ -73,13 +90,17 @@ private:
                                                         llvm::StringRef file) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     preprocessor.addPPCallbacks(std::make_unique<ClockWatcher>(result_.read_clock));
+    refuse_pipes(preprocessor);
     // These crash on purpose, print to the host's terminal, or start another compiler.
     for (const char* pragma : {"__debug", "module"})
       preprocessor.AddPragmaHandler("clang", new clang::EmptyPragmaHandler(pragma));
 
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
-    return std::make_unique<TripleSwitch>(std::move(generator), compiler.getTarget());
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_hint_placer(compiler, result_.hints));
+    consumers.push_back(std::make_unique<TripleSwitch>(std::move(generator), compiler.getTarget()));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void EndSourceFileAction() override {
@@ -118,6 +139,7 @@ bool configure(clang::CompilerInvocation& invocation, const SourceFiles& files,
 
 ClangResult run_clang(llvm::LLVMContext& context, const SourceFiles& files,
                       std::span<const std::string> arguments) {
+  register_xilinx_hints();
   ClangResult result;
   llvm::raw_string_ostream log(result.log);
   clang::CompilerInstance compiler;

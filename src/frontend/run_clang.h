@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/hardware_hints.h"
 #include "frontend/source_files.h"
 
 #include <memory>
@@ -16,6 +17,7 @@ namespace headrace::frontend {
 struct ClangResult {
   std::unique_ptr<llvm::Module> module; ///< Null after an error.
   std::string log;
+  SourceHints hints;
   bool read_clock = false;
   bool overloads_builtin = false;
 };

@@ -1,5 +1,6 @@
 #include "frontend/signatures.h"
 
+#include "frontend/pipes.h"
 #include "support/error.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -65,7 +66,8 @@ Parameter read_parameter(const llvm::Function& kernel, unsigned index) {
 
 Signature read_signature(const llvm::Function& kernel) {
   Signature signature{.name = kernel.getName().str(),
-                      .attributes = text(kernel, attributes_key, 0)};
+                      .attributes = text(kernel, attributes_key, 0),
+                      .pipes = pipe_ends(kernel)};
   for (unsigned index = 0; index < kernel.arg_size(); ++index)
     signature.parameters.push_back(read_parameter(kernel, index));
   if (constexpr llvm::StringLiteral key = "reqd_work_group_size"; kernel.getMetadata(key))

@@ -77,7 +77,19 @@ std::string dump_name(const CompileRequest& request, std::string_view extension)
 
 } // namespace
 
+void refuse_foreign_pipes(ModuleResult& result, const Device& device) {
+  if (std::ranges::count(device.info().dialect.extensions, fpga_extension) != 0)
+    return;
+  for (const Signature& kernel : result.module.kernels) {
+    if (kernel.pipes.empty())
+      continue;
+    result.status = BuildStatus::failure;
+    result.log += fmt::format("error: kernel '{}': {}\n", kernel.name, no_pipes_message);
+  }
+}
+
 Build build_on_device(ModuleResult result, Device& device) {
+  refuse_foreign_pipes(result, device);
   Build build{.status = result.status, .log = std::move(result.log)};
   if (build.status != BuildStatus::success)
     return build;

@@ -22,6 +22,9 @@ struct Build {
   std::vector<std::shared_ptr<DeviceKernel>> kernels;
 };
 
+/// Fails a result whose kernels have pipes, as a program binary's may, if `device` has none.
+void refuse_foreign_pipes(ModuleResult& result, const Device& device);
+
 /// Has `device` build the executable in `result`, unless `result` is a failure.
 Build build_on_device(ModuleResult result, Device& device);
 

@@ -11,6 +11,10 @@
 
 namespace headrace {
 
+/// The extension of the devices that take the Xilinx dialect: its hints, and its pipes.
+constexpr std::string_view fpga_extension = "cl_headrace_fpga";
+constexpr std::string_view no_pipes_message = "this device has no pipes; fpga-sw and fpga-rtl do";
+
 /// The OpenCL C that a device accepts.
 struct Dialect {
   std::vector<std::string> extensions; ///< Such as cl_khr_fp64.

@@ -43,12 +43,24 @@ struct CpuBox {
 using CpuEntry = void(const CpuLaunch* launch, const CpuBox* box, std::byte* local_memory,
                       std::byte* frames);
 
+struct CpuPipeAccess {
+  const char* pipe;
+  const char* file;
+  std::uint32_t line;
+  bool is_write;
+  bool blocks;
+};
+
+/// Code calls this to move `word` through a pipe. It returns 1 if the word has moved, or else 0.
+using CpuPipeFunction = std::uint32_t(const CpuPipeAccess* access, void* word);
+constexpr std::string_view cpu_pipe_symbol = "headrace.serve_pipe";
+
 /// Machine code and its constants, linked but for the addresses that are known only when it loads.
 struct CodeImage {
   /// Adds an address to the 64-bit word at `offset`.
   struct Fixup {
     std::uint64_t offset = 0;
-    /// A function of the C or maths library, or empty for the address of the image.
+    /// A function of the C or maths library, `cpu_pipe_symbol`, or empty for the image's address.
     std::string symbol;
   };
 

@@ -47,8 +47,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ScalarType, {{ScalarType::other, "other"},
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type_name, kind, scalar,
                                                 components, size, is_const, is_restrict,
                                                 is_volatile)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipeEnd, name, is_write, word_bytes, depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, name, parameters, required_group_size,
-                                                attributes)
+                                                attributes, pipes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileDependency, path, digest)
 
 namespace {

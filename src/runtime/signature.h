@@ -27,12 +27,23 @@ struct Parameter {
   bool is_volatile = false;
 };
 
+/// A kernel's use of a program-scope pipe.
+struct PipeEnd {
+  std::string name;
+  bool is_write = false;
+  unsigned word_bytes = 0;
+  unsigned depth = 0;
+
+  bool operator==(const PipeEnd&) const = default;
+};
+
 /// What the source says about a kernel, whichever device runs it.
 struct Signature {
   std::string name;
   std::vector<Parameter> parameters;
   std::optional<Size3> required_group_size;
   std::string attributes; ///< As CL_KERNEL_ATTRIBUTES gives them.
+  std::vector<PipeEnd> pipes;
 };
 
 } // namespace headrace

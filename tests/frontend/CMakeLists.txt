@@ -11,7 +11,8 @@ endforeach()
 
 headrace_test(frontend LLVM
   SOURCES accuracy_test.cpp builtins_test.cpp compile_test.cpp conversions_test.cpp link_test.cpp
-          load_kernel_test.cpp printf_test.cpp programs.cpp scalar_kernel.cpp ${declarations}
+          load_kernel_test.cpp printf_test.cpp programs.cpp scalar_kernel.cpp xilinx_test.cpp
+          ${declarations}
   USES headrace_frontend)
 target_compile_definitions(frontend_test PRIVATE DECLARATIONS="${CMAKE_CURRENT_BINARY_DIR}")
 target_precompile_headers(frontend_test PRIVATE <gmock/gmock.h> <fmt/format.h> <cmath> <random>)

@@ -190,7 +190,8 @@ TEST(Signatures, DescribeEachParameter) {
                           FieldsAre("c", "void*", constant, other, 1, 0, true, false, false),
                           FieldsAre("d", "Pair", value, other, 1, 16, false, false, false),
                           FieldsAre("e", "ulong", value, u64, 1, 8, false, false, false)));
-  EXPECT_THAT(program.kernels[1], FieldsAre("second", testing::IsEmpty(), std::nullopt, ""));
+  EXPECT_THAT(program.kernels[1],
+              FieldsAre("second", testing::IsEmpty(), std::nullopt, "", testing::IsEmpty()));
 }
 
 } // namespace

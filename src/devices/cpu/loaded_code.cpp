@@ -1,5 +1,6 @@
 #include "devices/cpu/loaded_code.h"
 
+#include "devices/cpu/pipe_server.h"
 #include "support/error.h"
 
 #include <cstring>
@@ -12,6 +13,8 @@ namespace {
 
 /// Asks the libraries themselves, so that a host's own function of the same name is not found.
 void* find_function(const std::string& name) {
+  if (name == cpu_pipe_symbol)
+    return reinterpret_cast<void*>(&PipeServer::serve_this_thread);
   for (const char* library : {"libm.so.6", "libc.so.6", "libgcc_s.so.1"}) {
     void* handle = dlopen(library, RTLD_LAZY);
     if (void* address = handle ? dlsym(handle, name.c_str()) : nullptr)

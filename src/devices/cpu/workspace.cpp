@@ -1,6 +1,7 @@
 #include "devices/cpu/workspace.h"
 
 #include "devices/cpu/partition.h"
+#include "devices/cpu/pipe_server.h"
 
 #include <new>
 #include <pthread.h>
@@ -99,7 +100,7 @@ void Workspace::prepare(const Version& version, const CpuLaunch& launch,
 void Workspace::run(const Version& version, const CpuLaunch& launch, const CpuBox& box) {
   const StandardFloatMode mode;
   const auto call = [&] {
-    version.loaded.entry()(&launch, &box, local_memory_.data(), frames_.data());
+    PipeServer::enter(version.loaded.entry(), launch, box, local_memory_.data(), frames_.data());
   };
   if (version.code.stack_bytes > borrowed_stack_limit)
     call_on_stack(stack_, call);

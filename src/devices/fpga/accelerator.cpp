@@ -19,6 +19,7 @@ DeviceInfo describe_accelerator(std::string id, std::string_view engine) {
                   .max_group_size = group,
                   .max_group_shape = {group, group, group},
                   .concurrent_commands = 256};
+  info.dialect.extensions.emplace_back(fpga_extension);
   return info;
 }
 

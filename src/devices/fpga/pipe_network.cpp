@@ -40,10 +40,9 @@ PipeNetwork::Presence::~Presence() {
   network_.changed.notify_all();
 }
 
-Pipe& PipeNetwork::attach(const std::string& kernel, const std::string& name, bool is_write,
-                          std::size_t word_bytes, std::size_t depth) {
-  Pipe& pipe = pipes_.try_emplace(name, name, word_bytes, depth).first->second;
-  (is_write ? pipe.writer : pipe.reader) = kernel;
+Pipe& PipeNetwork::attach(const std::string& kernel, const PipeEnd& end) {
+  Pipe& pipe = pipes_.try_emplace(end.name, end.name, end.word_bytes, end.depth).first->second;
+  (end.is_write ? pipe.writer : pipe.reader) = kernel;
   attached_.insert(kernel);
   return pipe;
 }

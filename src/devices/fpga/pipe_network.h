@@ -69,8 +69,7 @@ public:
   explicit PipeNetwork(std::chrono::milliseconds patience) : patience_(patience) {}
 
   /// Gives `kernel` one end of a pipe. All ends are attached before any kernel runs.
-  Pipe& attach(const std::string& kernel, const std::string& name, bool is_write,
-               std::size_t word_bytes, std::size_t depth);
+  Pipe& attach(const std::string& kernel, const PipeEnd& end);
 
   // The rest needs the lock.
 

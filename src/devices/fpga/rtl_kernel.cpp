@@ -100,8 +100,8 @@ RtlKernel::RtlKernel(std::shared_ptr<const Module> module, const Signature& sign
     : module_(std::move(module)), signature_(signature), design_(std::move(design)),
       board_(std::move(board)), settings_(std::move(settings)) {
   for (const FpgaPipe& end : design_.pipes)
-    pipes_.push_back(&board_->network.attach(signature_.name, end.name, end.is_output,
-                                             (end.bits + 7) / 8, end.depth));
+    pipes_.push_back(&board_->network.attach(signature_.name,
+                                             {end.name, end.is_output, end.bits / 8, end.depth}));
 }
 
 KernelResources RtlKernel::resources() const {

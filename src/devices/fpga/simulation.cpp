@@ -12,8 +12,8 @@ constexpr std::uint32_t interrupt_enable_register = 0x04;
 constexpr std::uint32_t interrupt_causes_register = 0x08;
 
 constexpr unsigned reset_cycles = 8;
-/// Ample for a word that is still on its way out of a stalled design.
-constexpr unsigned stuck_cycles = 32;
+/// Ample for the later stages of a pipeline, which run on while its first waits for a word.
+constexpr unsigned stuck_cycles = 2048;
 
 } // namespace
 
