@@ -8,7 +8,7 @@ include(cmake/targets.cmake)
 include(cmake/dependencies.cmake)
 
 # A folder includes only the folders above it.
-set(folders support runtime frontend transform jit cpu fpga compiler report devices api cli)
+set(folders support runtime frontend transform jit cpu gpu fpga compiler report devices api cli)
 foreach(folder IN LISTS folders)
   add_subdirectory(src/${folder})
 endforeach()

@@ -4,6 +4,7 @@
 #include "fpga/generate.h"
 #include "frontend/frontend.h"
 #include "frontend/large_stack.h"
+#include "gpu/generate.h"
 #include "support/error.h"
 
 #include <fmt/format.h>
@@ -37,6 +38,10 @@ public:
 
   [[nodiscard]] CpuResult generate_cpu(const CpuRequest& request) const override {
     return guarded(request.kernel, [&] { return cpu::generate(request); });
+  }
+
+  [[nodiscard]] GpuResult generate_gpu(const GpuRequest& request) const override {
+    return guarded(request.kernel, [&] { return gpu::generate(request); });
   }
 
   [[nodiscard]] FpgaResult generate_fpga(const FpgaRequest& request) const override {

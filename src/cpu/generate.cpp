@@ -6,13 +6,13 @@
 #include "cpu/plan.h"
 #include "cpu/register_pressure.h"
 #include "cpu/remarks.h"
-#include "cpu/stages.h"
 #include "frontend/frontend.h"
 #include "jit/link_image.h"
 #include "jit/machine.h"
 #include "support/error.h"
 #include "transform/loop_forms.h"
 #include "transform/simplify.h"
+#include "transform/stages.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -42,7 +42,7 @@ class Generator {
 public:
   explicit Generator(const CpuRequest& request)
       : request_(request), machine_(jit::make_machine(request.cpu, request.tuned)),
-        passes_(machine_.get()), stages_(request_) {
+        passes_(machine_.get()), stages_(request_.dump, request_.cancelled) {
     context_.setDiscardValueNames(!request.dump.enabled());
   }
 
@@ -65,9 +65,7 @@ public:
     PlanInputs inputs{request_, processor, summary.sees_groups, std::nullopt};
     if (summary.waits_at)
       inputs.obstacle = remark_at(*summary.waits_at, "a work-item may wait here for another");
-    if (const MDNode* required = kernel->getMetadata("reqd_work_group_size"))
-      for (auto [size, given] : zip(request_.facts.local_size, required->operands()))
-        size = mdconst::extract<ConstantInt>(given)->getZExtValue();
+    assume_required_group_size(*kernel, request_.facts);
     if (!summary.sees_groups)
       request_.facts.local_size = {};
 

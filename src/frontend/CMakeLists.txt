@@ -39,6 +39,11 @@ foreach(bits 32 64)
                    SUFFIX ${bits} OPTIONS ${exact} -DBITS=${bits})
 endforeach()
 
+set(portable_bitcode ${builtin_bitcode})
+set(builtin_bitcode "")
+compile_builtins(FILES power special_units SUFFIX _gpu
+                 OPTIONS -DBITS=32 -DSPECIAL_UNITS -Xclang -target-cpu -Xclang sm_70)
+
 headrace_library(bitcode LLVM SOURCES bitcode.cpp USES headrace_support)
 
 add_executable(pack_builtins pack_builtins.cpp)
@@ -48,8 +53,9 @@ set_target_properties(pack_builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 find_file(LIBCLC_BITCODE nvptx64--.bc PATHS /usr/lib/clc NO_DEFAULT_PATH REQUIRED)
 set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
 add_custom_command(OUTPUT ${archive}
-  COMMAND pack_builtins ${archive} ${LIBCLC_BITCODE} ${builtin_bitcode}
-  DEPENDS pack_builtins ${LIBCLC_BITCODE} ${builtin_bitcode}
+  COMMAND pack_builtins ${archive} ${LIBCLC_BITCODE} ${portable_bitcode}
+          --special-units ${builtin_bitcode}
+  DEPENDS pack_builtins ${LIBCLC_BITCODE} ${portable_bitcode} ${builtin_bitcode}
   COMMENT "Packing the built-in functions")
 
 set(base_header ${CLANG_HEADERS}/opencl-c-base.h)

@@ -9,6 +9,9 @@
 
 namespace headrace::frontend {
 
+/// Precedes the symbol of a function's second definition, for GPUs with special-function units.
+constexpr const char* special_units_prefix = "special units:";
+
 struct ArchiveEntry {
   struct Bytes {
     std::uint32_t offset; ///< From the end of the entries.

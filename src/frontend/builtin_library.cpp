@@ -48,12 +48,17 @@ struct Wanted {
 };
 
 /// Keyed by where the bitcode starts, so that each module is opened once a round.
-llvm::MapVector<const char*, Wanted> wanted_by(const llvm::Module& module) {
+llvm::MapVector<const char*, Wanted> wanted_by(const llvm::Module& module, bool has_special_units) {
   llvm::MapVector<const char*, Wanted> wanted;
   for (const llvm::Function& function : module) {
     if (!function.isDeclaration())
       continue;
-    if (const llvm::StringRef bitcode = find_bitcode(function.getName()); !bitcode.empty())
+    llvm::StringRef bitcode;
+    if (has_special_units)
+      bitcode = find_bitcode(special_units_prefix + function.getName().str());
+    if (bitcode.empty())
+      bitcode = find_bitcode(function.getName());
+    if (!bitcode.empty())
       wanted.try_emplace(bitcode.data(), bitcode)
           .first->second.symbols.push_back(function.getName().str());
   }
@@ -71,9 +76,10 @@ bool is_builtin_name(std::string_view name) {
   return lower_bound(start).symbol.starts_with(start);
 }
 
-void link_builtins(llvm::IRMover& mover) {
+void link_builtins(llvm::IRMover& mover, bool has_special_units) {
   llvm::Module& module = mover.getModule();
-  for (auto wanted = wanted_by(module); !wanted.empty(); wanted = wanted_by(module)) {
+  for (auto wanted = wanted_by(module, has_special_units); !wanted.empty();
+       wanted = wanted_by(module, has_special_units)) {
     for (const auto& [bitcode, symbols] : llvm::make_second_range(wanted)) {
       std::unique_ptr<llvm::Module> library = open_bitcode(module.getContext(), bitcode);
       llvm::SmallVector<llvm::GlobalValue*> roots;

@@ -14,6 +14,6 @@ bool is_builtin(std::string_view symbol);
 bool is_builtin_name(std::string_view name);
 
 /// Defines every built-in function that the mover's module declares, and those that they call.
-void link_builtins(llvm::IRMover& mover);
+void link_builtins(llvm::IRMover& mover, bool has_special_units);
 
 } // namespace headrace::frontend

@@ -19,6 +19,8 @@ ModuleResult link(const LinkRequest& request);
 struct LoadOptions {
   /// Whether a multiply-add that may be fused is. If not, the target has no fused instruction.
   bool fuse_multiply_add = true;
+  /// Whether built-in functions may call the `llvm.nvvm` intrinsics of special-function units.
+  bool has_special_units = false;
 };
 
 struct LoadedKernel {

@@ -22,7 +22,7 @@ namespace {
 
 /// Reads only what the kernel needs, of the program and of the built-in functions.
 LoadedKernel extract_kernel(llvm::LLVMContext& context, std::string_view bitcode,
-                            std::string_view name) {
+                            std::string_view name, const LoadOptions& options) {
   std::unique_ptr<llvm::Module> program = open_bitcode(context, bitcode);
   llvm::Function* original = program->getFunction(name);
   if (!original || !is_kernel(*original))
@@ -36,7 +36,7 @@ LoadedKernel extract_kernel(llvm::LLVMContext& context, std::string_view bitcode
   for (llvm::GlobalObject& object : module->global_objects())
     if (&object != kernel && !object.isDeclaration())
       object.setLinkage(llvm::GlobalValue::InternalLinkage);
-  link_builtins(mover);
+  link_builtins(mover, options.has_special_units);
   return {std::move(module), kernel};
 }
 
@@ -131,7 +131,7 @@ void make_plain_function(llvm::Function& kernel) {
 
 LoadedKernel load_kernel(llvm::LLVMContext& context, std::string_view bitcode,
                          std::string_view name, const LoadOptions& options) {
-  LoadedKernel loaded = extract_kernel(context, bitcode, name);
+  LoadedKernel loaded = extract_kernel(context, bitcode, name, options);
   llvm::Function& kernel = *loaded.function;
   make_plain_function(kernel);
   inline_calls(kernel);

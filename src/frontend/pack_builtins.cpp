@@ -1,4 +1,4 @@
-// A step of the build: pack_builtins ARCHIVE LIBCLC OURS...
+// A step of the build: pack_builtins ARCHIVE LIBCLC OURS... --special-units OURS...
 // Writes the archive of builtin_archive.h. Our definition of a symbol replaces libclc's.
 
 #include "frontend/bitcode.h"
@@ -51,6 +51,8 @@ void drop_hints(llvm::Module& module, bool is_libclc) {
 
 /// `sin` for `_Z3sinDv4_f`.
 std::string overloaded_name(llvm::StringRef symbol) {
+  if (symbol.consume_front(special_units_prefix))
+    return special_units_prefix + overloaded_name(symbol);
   std::size_t length = 0;
   if (llvm::StringRef rest = symbol; rest.consume_front("_Z") && !rest.consumeInteger(10, length))
     return rest.take_front(length).str();
@@ -147,12 +149,17 @@ void pack(const char* archive, std::span<char*> inputs) {
   llvm::LLVMContext context;
   std::vector<std::unique_ptr<llvm::Module>> modules;
   std::map<std::string, const llvm::Function*> symbols;
+  std::string prefix;
   for (const char* path : inputs) {
+    if (std::string_view(path) == "--special-units") {
+      prefix = special_units_prefix;
+      continue;
+    }
     llvm::Module& module = *modules.emplace_back(read_file(context, path));
     drop_hints(module, /*is_libclc=*/modules.size() == 1);
     for (const llvm::Function& function : module)
       if (!function.isDeclaration() && !function.hasLocalLinkage())
-        symbols[function.getName().str()] = &function;
+        symbols[prefix + function.getName().str()] = &function;
   }
   write_archive(archive, symbols);
 }
@@ -163,7 +170,8 @@ void pack(const char* archive, std::span<char*> inputs) {
 int main(int count, char** arguments) {
   try {
     if (count < 3)
-      throw std::invalid_argument("usage: pack_builtins ARCHIVE LIBCLC OURS...");
+      throw std::invalid_argument(
+          "usage: pack_builtins ARCHIVE LIBCLC OURS... --special-units OURS...");
     headrace::frontend::pack(arguments[1], std::span(arguments, count).subspan(2));
     return 0;
   } catch (const std::exception& error) {

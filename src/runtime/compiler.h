@@ -2,6 +2,7 @@
 
 #include "runtime/cpu_code.h"
 #include "runtime/fpga_design.h"
+#include "runtime/gpu_code.h"
 #include "runtime/signature.h"
 #include "support/dump.h"
 
@@ -70,6 +71,7 @@ public:
   [[nodiscard]] virtual ModuleResult link(const LinkRequest& request) const = 0;
   [[nodiscard]] virtual CpuResult generate_cpu(const CpuRequest& request) const = 0;
   [[nodiscard]] virtual FpgaResult generate_fpga(const FpgaRequest& request) const = 0;
+  [[nodiscard]] virtual GpuResult generate_gpu(const GpuRequest& request) const = 0;
 
 protected:
   ~Compiler() = default;

@@ -38,6 +38,7 @@ LlvmPasses::LlvmPasses(TargetMachine* machine) : managers_(std::make_unique<Mana
         return name == "narrow-indvars";
       });
   builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(cycles);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, cycles, modules);
@@ -50,6 +51,12 @@ void LlvmPasses::run(Function& function, StringRef pipeline) {
   if (Error error = managers_->builder.parsePassPipeline(passes, pipeline))
     throw InternalError(toString(std::move(error)));
   analyse([&](FunctionAnalysisManager& analyses) { passes.run(function, analyses); });
+}
+
+void LlvmPasses::run_standard(llvm::Module& module) {
+  auto& [builder, loops, functions, cycles, modules] = *managers_;
+  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(module, modules);
+  modules.clear();
 }
 
 void LlvmPasses::analyse(function_ref<void(FunctionAnalysisManager&)> use) {

@@ -20,6 +20,9 @@ public:
   /// `pipeline` is written as for `opt -passes`.
   void run(llvm::Function& function, llvm::StringRef pipeline);
 
+  /// Runs all of `-O3`, with what the target adds to it.
+  void run_standard(llvm::Module& module);
+
   /// Lends the analyses of a function to `use`, which must keep them valid or stop using them.
   void analyse(llvm::function_ref<void(llvm::FunctionAnalysisManager&)> use);
 

@@ -26,11 +26,15 @@ bool any_instruction(const Loop& loop, function_ref<bool(const Instruction&)> ho
   return any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, holds); });
 }
 
-bool indexes_small_array(const Instruction& instruction) {
+bool indexes_array(const Instruction& instruction, std::uint64_t most_bytes) {
   const Value* address = getLoadStorePointerOperand(&instruction);
   const auto* array = address ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
   return array && address->stripInBoundsConstantOffsets() != array &&
-         *array->getAllocationSize(array->getDataLayout()) <= largest_register_array;
+         *array->getAllocationSize(array->getDataLayout()) <= most_bytes;
+}
+
+bool indexes_small_array(const Instruction& instruction) {
+  return indexes_array(instruction, largest_register_array);
 }
 
 /// Instructions once the loop and all in it are unrolled, or none if a count is unknown.
@@ -57,6 +61,23 @@ void replace_unroll_hint(Loop& loop, StringRef hint) {
 }
 
 } // namespace
+
+void ask_for_full_unrolling(Function& function, LlvmPasses& passes, UnrollLimits limits) {
+  const auto gains = [&](const Instruction& each) {
+    return indexes_array(each, limits.array_bytes);
+  };
+  passes.analyse([&](FunctionAnalysisManager& analyses) {
+    const LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
+    ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+      const auto size = unrolled_size(*loop, loops, evolution);
+      const std::uint64_t limit =
+          any_instruction(*loop, gains) ? limits.instructions_with_array : limits.instructions;
+      if (size && *size <= limit && hasUnrollTransformation(loop) == TM_Unspecified)
+        replace_unroll_hint(*loop, "llvm.loop.unroll.full");
+    }
+  });
+}
 
 void advise_unrolling(Function& function, LlvmPasses& passes) {
   passes.analyse([&](FunctionAnalysisManager& analyses) {

@@ -4,6 +4,16 @@
 
 namespace headrace::transform {
 
+/// The sizes up to which a loop is unrolled in full, once all in it is.
+struct UnrollLimits {
+  std::uint64_t instructions;
+  std::uint64_t array_bytes; ///< Of a private array that could then live in registers.
+  std::uint64_t instructions_with_array;
+};
+
+/// Asks for that in each loop within the limits that has no hint of its own.
+void ask_for_full_unrolling(llvm::Function& function, LlvmPasses& passes, UnrollLimits limits);
+
 /// Asks for a loop to be unrolled in full where that lets a private array live in registers, and
 /// not at all where it would copy a barrier.
 void advise_unrolling(llvm::Function& function, LlvmPasses& passes);

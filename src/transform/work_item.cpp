@@ -129,6 +129,12 @@ bool is_barrier(const Value& value) {
   return call && call->primitive == Primitive::barrier;
 }
 
+void assume_required_group_size(const Function& kernel, LaunchFacts& facts) {
+  if (const MDNode* required = kernel.getMetadata("reqd_work_group_size"))
+    for (auto [size, given] : zip(facts.local_size, required->operands()))
+      size = mdconst::extract<ConstantInt>(given)->getZExtValue();
+}
+
 WorkItem specialise(Function& kernel, const LaunchFacts& facts) {
   LLVMContext& context = kernel.getContext();
   WorkItem item;

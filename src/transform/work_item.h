@@ -41,6 +41,9 @@ private:
   }
 };
 
+/// Adds the kernel's `reqd_work_group_size` to `facts`, if it has one.
+void assume_required_group_size(const llvm::Function& kernel, LaunchFacts& facts);
+
 /// Moves the body of `kernel` to a new function, with each fact as a constant or a range.
 WorkItem specialise(llvm::Function& kernel, const LaunchFacts& facts);
 

@@ -44,6 +44,7 @@ public:
   [[nodiscard]] FpgaResult generate_fpga(const FpgaRequest& /*request*/) const override {
     return {};
   }
+  [[nodiscard]] GpuResult generate_gpu(const GpuRequest& /*request*/) const override { return {}; }
 
   ModuleResult outcome{.status = BuildStatus::success, .log = "compiled\n"};
 };

@@ -44,12 +44,30 @@ HELPER real shifted_exp(real x, int shift) {
   return scale(exp_near_zero(remainder_after(x, exponent, ln_2)), exponent.biased + shift);
 }
 
+#ifdef SPECIAL_UNITS
+/// 2^(x factor - extra), where the special-function unit raises 2 to the fraction. The whole part
+/// stops at the range of normal numbers, so the unit's own overflow and underflow do the rest. For
+/// an infinite x to come through, `factor` must round down to a float.
+HELPER float unit_power(float x, double factor, float extra) {
+  const float high = factor;
+  const float low = factor - high;
+  const float span = 2 * (BIAS - 1);
+  const float sum = fused(__nvvm_saturate_f(fused(x, high / span, 0.5f)), span, ROUNDER + 1);
+  const float fraction = fused(x, low, fused(x, high, (ROUNDER + BIAS) - sum)) - extra;
+  return __nvvm_ex2_approx_ftz_f(fraction) * as_real(as_bits(sum) << FRACTION_BITS);
+}
+#endif
+
 /// The low part is ignored where the result is infinite or zero anyway, so it may be NaN there.
 HELPER real wide_exp(Wide x) {
   const real low = magnitude(x.high) < LN_LIMIT ? x.low : 0;
+#ifdef SPECIAL_UNITS
+  return unit_power(x.high, M_LOG2E, low * -M_LOG2E_F);
+#else
   const real high = within(x.high, LN_LIMIT);
   const Exponent exponent = nearest_exponent(high, (real)M_LOG2E);
   return scale(exp_near_zero(remainder_after(high, exponent, ln_2) + low), exponent.biased);
+#endif
 }
 
 #if BITS == 32

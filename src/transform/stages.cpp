@@ -1,4 +1,4 @@
-#include "cpu/stages.h"
+#include "transform/stages.h"
 
 #include "support/error.h"
 
@@ -10,19 +10,19 @@
 
 using namespace llvm;
 
-namespace headrace::cpu {
+namespace headrace::transform {
 
 void Stages::reached(std::string_view stage, const Function& function) {
-  if (request_.cancelled && *request_.cancelled)
+  if (cancelled_ && *cancelled_)
     throw InputError("the build was cancelled");
   const auto write = [&](DumpKind kind, std::string_view ending,
                          function_ref<void(raw_ostream&)> print) {
-    if (!request_.dump.wants(kind))
+    if (!dump_.wants(kind))
       return;
     std::string text;
     raw_string_ostream stream(text);
     print(stream);
-    request_.dump.write(kind, fmt::format("{:02}-{}{}", count_, stage, ending), text);
+    dump_.write(kind, fmt::format("{:02}-{}{}", count_, stage, ending), text);
   };
   ++count_;
   DOTFuncInfo graph(&function);
@@ -32,4 +32,4 @@ void Stages::reached(std::string_view stage, const Function& function) {
         [&](raw_ostream& out) { WriteGraph(out, &graph, true); });
 }
 
-} // namespace headrace::cpu
+} // namespace headrace::transform
