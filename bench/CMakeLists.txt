@@ -1,3 +1,5 @@
-add_executable(overhead overhead.cpp)
-target_link_libraries(overhead PRIVATE OpenCL fmt::fmt)
-set_target_properties(overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(program overhead transfers)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE OpenCL fmt::fmt)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()

@@ -1,59 +1,30 @@
 // What the calls around a kernel cost, in microseconds, on the first device of the first platform.
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <array>
-#include <chrono>
-#include <cstdlib>
-#include <vector>
+#include "calls.h"
 
 namespace {
 
-void check(cl_int status) {
-  if (status == CL_SUCCESS)
-    return;
-  fmt::print(stderr, "OpenCL error {}\n", status);
-  std::exit(1);
-}
-
 /// Prints the median time of `call`, made in batches that each end with `finish`.
 void report(const char* name, int batch, const auto& call, const auto& finish) {
-  std::array<std::chrono::duration<double, std::micro>, 41> times;
-  for (auto& time : times) {
-    const auto start = std::chrono::steady_clock::now();
+  const double time = median_time(41, [&] {
     for (int i = 0; i < batch; ++i)
       call();
     finish();
-    time = std::chrono::steady_clock::now() - start;
-  }
-  std::ranges::sort(times);
-  fmt::print("{} {:.2f}\n", name, times[times.size() / 2].count() / batch);
+  });
+  fmt::print("{} {:.2f}\n", name, time / batch);
 }
 
 } // namespace
 
 int main() { // NOLINT(bugprone-exception-escape)
-  cl_platform_id platform = nullptr;
-  cl_device_id device = nullptr;
-  cl_int status = CL_SUCCESS;
-  check(clGetPlatformIDs(1, &platform, nullptr));
-  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
-  cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, nullptr, nullptr);
-  const char* source = "kernel void bump(global int *p) { p[get_global_id(0)]++; }";
-  cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
-  check(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
-  cl_kernel kernel = clCreateKernel(program, "bump", nullptr);
-
+  const FirstDevice device;
+  cl_command_queue queue = device.make_queue();
   std::vector<int> host(1024);
   const std::size_t items = host.size();
   const std::size_t bytes = items * sizeof(int);
-  cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, host.data(), &status);
-  check(status);
-  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<void*>(&buffer)));
+  cl_mem buffer = device.make_buffer(CL_MEM_COPY_HOST_PTR, bytes, host.data());
+  cl_kernel kernel =
+      device.make_kernel("kernel void k(global int *p) { p[get_global_id(0)]++; }", buffer);
 
   int launches = 0;
   const auto launch = [&] {

@@ -55,10 +55,12 @@ BuildProducts build_for_cpu(const Module& module, const BuildOptions& options,
 
 void build_command(const BuildOptions& options, Settings settings, const Output& output) {
   const bool is_hardware = options.target == "fpga";
+  // The GPU has the CPU's dialect, and need not be present.
   settings.devices = {is_hardware ? "fpga-rtl" : "cpu"};
   const Module module = load_program(options.source, settings, *open_devices(settings).at(0));
-  auto [files, text, details] =
-      (is_hardware ? build_for_fpga : build_for_cpu)(module, options, settings);
+  const std::map<std::string, decltype(&build_for_cpu)> targets{
+      {"cpu", build_for_cpu}, {"gpu", build_for_gpu}, {"fpga", build_for_fpga}};
+  auto [files, text, details] = targets.at(options.target)(module, options, settings);
 
   const std::string binary = std::filesystem::path(options.source.file).stem().string() + ".bin";
   files[binary] = write_program_binary(ModuleKind::executable, module);

@@ -16,6 +16,10 @@ struct BuildProducts {
   Json report = Json::object();
 };
 
+/// PTX, and what ptxas says of it where that is installed. Throws InputError on an error.
+BuildProducts build_for_gpu(const Module& module, const BuildOptions& options,
+                            const Settings& settings);
+
 /// Verilog and kernel.xml. Prints the compiler's messages, and throws InputError on an error.
 BuildProducts build_for_fpga(const Module& module, const BuildOptions& options,
                              const Settings& settings);

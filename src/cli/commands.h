@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "runtime/fpga_design.h"
+#include "runtime/gpu_code.h"
 #include "support/settings.h"
 
 #include <cstdint>
@@ -35,6 +36,7 @@ struct BuildOptions {
   SourceOptions source;
   std::string target;
   std::string folder;
+  unsigned gpu_architecture = newest_gpu_architecture;
   FpgaRequest hardware; ///< Without a kernel.
 };
 

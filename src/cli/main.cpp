@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "runtime/device.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -161,19 +162,25 @@ CLI::App& add_hardware_options(CLI::App& build, BuildOptions& options) {
 
 void add_build(CLI::App& app, Call& call) {
   CLI::App& build = *app.add_subcommand("build", "Compile kernels, and report on their code");
-  build.footer(
-      "It writes the program binary and report.json. For cpu it adds KERNEL.s, and for fpga "
-      "KERNEL.v, the modules that it uses, and kernel.xml.");
+  build.footer("It writes the program binary and report.json. For cpu it adds KERNEL.s, for gpu "
+               "KERNEL.ptx, and for fpga "
+               "KERNEL.v, the modules that it uses, and kernel.xml.");
   add_source(build, call.build.source);
   build.add_option("--target", call.build.target, "What to compile for")
       ->type_name("T")
-      ->check(CLI::IsMember({"cpu", "fpga"}))
+      ->check(CLI::IsMember({"cpu", "gpu", "fpga"}))
       ->required();
   build.add_option("-o,--output", call.build.folder, "The folder to write to")
       ->type_name("DIR")
       ->required();
+  const CLI::Option* architecture = build
+                                        .add_option("--sm", call.build.gpu_architecture,
+                                                    "The GPU's compute capability (default: 90)")
+                                        ->type_name("N");
   const CLI::App& hardware = add_hardware_options(build, call.build);
-  build.callback([&] {
+  build.callback([&, architecture] {
+    if (call.build.target != "gpu" && architecture->count() != 0)
+      throw CLI::ValidationError("--sm needs --target gpu");
     if (call.build.target != "fpga" && hardware.count_all() != 0)
       throw CLI::ValidationError("the hardware options need --target fpga");
     build_command(call.build, call.settings(), call.output);
@@ -252,6 +259,8 @@ int main(int argc, char** argv) {
   try {
     return parse_and_run(argc, argv, output);
   } catch (const InputError& error) {
+    return fail(bad_input, error.what());
+  } catch (const OutOfDeviceMemory& error) {
     return fail(bad_input, error.what());
   } catch (const std::bad_alloc&) {
     return fail(bad_input, "there is not enough memory");

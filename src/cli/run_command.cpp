@@ -5,6 +5,7 @@
 #include "cli/program.h"
 #include "cli/range.h"
 #include "devices/devices.h"
+#include "runtime/buffer.h"
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -126,25 +127,32 @@ Json describe_result(const KernelArgument& argument, std::string& text) {
           {"file", argument.save_as.empty() ? Json() : Json(argument.save_as)}};
 }
 
-void run_job(Job& job) {
+void run_job(Job& job, Device& device) {
+  std::deque<Buffer> buffers;
   std::vector<Argument> bound;
   for (const KernelArgument& argument : job.arguments) {
     bound.push_back(argument.for_launch());
+    if (auto* buffer = std::get_if<BufferArgument>(&bound.back()); buffer && buffer->size != 0) {
+      const BufferOptions place{buffer->size, argument.array->element(0), /*may_move=*/true};
+      buffer->address = buffers.emplace_back(place).on_device(device, Access::modify);
+    }
     job.digests.push_back(content_digest(argument));
   }
   const auto start = std::chrono::steady_clock::now();
   job.result = job.kernel->run({job.range, bound});
   job.time = job.result.simulated_time.value_or(std::chrono::steady_clock::now() - start);
+  for (Buffer& buffer : buffers)
+    buffer.on_host({0, buffer.size()}, Access::read);
 }
 
 /// A kernel that fails leaves its partners in a deadlock, so the earliest failure is the one
 /// thrown.
-void run_together(std::span<Job> jobs) {
+void run_together(std::span<Job> jobs, Device& device) {
   std::once_flag first;
   std::exception_ptr failure;
   const auto attempt = [&](Job& job) {
     try {
-      run_job(job);
+      run_job(job, device);
     } catch (const std::exception&) {
       std::call_once(first, [&] { failure = std::current_exception(); });
     }
@@ -198,8 +206,6 @@ void run_command(const RunOptions& options, Settings settings, const Output& out
   // All kernels that will ever run are launched at once.
   settings.pipe_patience = std::min(settings.pipe_patience, std::chrono::milliseconds(1000));
   const std::shared_ptr<Device> device = open_devices(settings).at(0);
-  if (!device->info().shares_host_memory)
-    throw InternalError("run needs a device that shares the host's memory");
   const Module program = load_program(options.source, settings, *device);
 
   const auto module = std::make_shared<Module>(program);
@@ -236,7 +242,7 @@ void run_command(const RunOptions& options, Settings settings, const Output& out
   }
   {
     const FaultReport report(fmt::to_string(fmt::join(names, "' or '")), arguments, output);
-    run_together(jobs);
+    run_together(jobs, *device);
   }
   save(arguments);
 

@@ -2,6 +2,8 @@
 
 #include "devices/cpu/cpu_device.h"
 #include "devices/fpga/fpga_devices.h"
+#include "devices/gpu/cuda_driver.h"
+#include "devices/gpu/gpu_device.h"
 #include "support/error.h"
 
 #include <fmt/format.h>
@@ -15,11 +17,22 @@ namespace {
 struct Kind {
   std::string_view id;
   bool is_real; ///< No program should pick a simulator by accident.
-  std::shared_ptr<Device> (*open)(const Settings&);
+  std::shared_ptr<Device> (*open)(const Settings&); ///< Null for an absent one that is not listed.
 };
+
+std::shared_ptr<Device> open_gpu(const Settings& settings) try {
+  using namespace gpu_device;
+  return open(settings, open_cuda_driver(cuda::open_library()));
+} catch (const InputError& error) {
+  if (settings.devices.empty())
+    return nullptr;
+  throw InputError(
+      fmt::format("the device 'gpu' needs an NVIDIA GPU and its driver: {}", error.what()));
+}
 
 constexpr std::array kinds{
     Kind{"cpu", true, [](const Settings& settings) { return cpu_device::open(settings); }},
+    Kind{"gpu", true, open_gpu},
     Kind{"fpga-sw", false, fpga_device::open_sw},
     Kind{"fpga-rtl", false, fpga_device::open_rtl},
 };
@@ -47,6 +60,7 @@ std::vector<std::shared_ptr<Device>> open_devices(const Settings& settings) {
   for (const Kind& kind : kinds)
     if (settings.devices.empty() && kind.is_real)
       devices.push_back(kind.open(settings));
+  std::erase(devices, nullptr);
   return devices;
 }
 

@@ -44,6 +44,23 @@ public:
     return copy.memory->address() + extent.begin;
   }
 
+  DeviceMemory& reserve_on(Device& device) {
+    const std::scoped_lock lock(mutex_);
+    return *copy_on(device).memory;
+  }
+
+  bool is_current_on(Device& device, Extent extent) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = copies_.find(&device);
+    return found != copies_.end() && found->second.stale.within(extent).empty();
+  }
+
+  void pin_for(Device& device) {
+    const std::scoped_lock lock(mutex_);
+    if (!pin_ && owned_.has_own_pages())
+      pin_ = device.pin({host_, size_});
+  }
+
 private:
   struct Copy {
     std::unique_ptr<DeviceMemory> memory;
@@ -91,6 +108,7 @@ private:
   std::mutex mutex_;
   Extents written_;
   std::map<Device*, Copy> copies_;
+  std::shared_ptr<void> pin_;
 };
 
 Buffer::Buffer(const BufferOptions& options)
@@ -103,7 +121,7 @@ Buffer::Buffer(std::shared_ptr<Buffer> whole, Extent part)
       host_(whole_->host_ + part.begin) {}
 
 std::byte* Buffer::on_host(Extent part, Access access) {
-  storage_->use_on_host({extent_.begin + part.begin, extent_.begin + part.end}, access);
+  storage_->use_on_host(in_storage(part), access);
   return host_;
 }
 
@@ -111,6 +129,30 @@ std::uintptr_t Buffer::on_device(Device& device, Access access) {
   if (device.info().shares_host_memory)
     return reinterpret_cast<std::uintptr_t>(on_host({0, size()}, access));
   return storage_->use_on(device, extent_, access);
+}
+
+std::uintptr_t Buffer::on_stream(Stream& stream, Extent part, Access access) {
+  // An earlier command may still be writing the host's copy, through a mapping.
+  if (access != Access::overwrite && !is_current_on(stream.device(), part))
+    stream.finish();
+  return storage_->use_on(stream.device(), in_storage(part), access) - part.begin;
+}
+
+void Buffer::reserve_on(Device& device) {
+  storage_->reserve_on(device);
+}
+
+void Buffer::write_on(Device& device, std::span<const std::byte> content) {
+  storage_->reserve_on(device).upload(extent_.begin, content);
+  storage_->use_on(device, extent_, Access::overwrite);
+}
+
+bool Buffer::is_current_on(Device& device, Extent part) const {
+  return storage_->is_current_on(device, in_storage(part));
+}
+
+void Buffer::pin_for(Device& device) {
+  storage_->pin_for(device);
 }
 
 } // namespace headrace

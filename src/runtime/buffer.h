@@ -41,12 +41,30 @@ public:
   std::byte* on_host(Extent part, Access access);
   /// Readies all of it for this use by a device, and returns its address there.
   std::uintptr_t on_device(Device& device, Access access);
+  /// Readies a part for this use by the stream's next operation, and returns the buffer's address
+  /// on its device. If any of it must move first, that waits for the stream.
+  std::uintptr_t on_stream(Stream& stream, Extent part, Access access);
+
+  // These are for a device with memory of its own.
+
+  /// Makes room for it there. Throws std::bad_alloc.
+  void reserve_on(Device& device);
+  /// Replaces all of its content, there. Throws std::bad_alloc.
+  void write_on(Device& device, std::span<const std::byte> content);
+  /// Whether the device has room for it, and nothing of this part would have to move.
+  [[nodiscard]] bool is_current_on(Device& device, Extent part) const;
+  /// Pins its place in the host's memory from now on, unless the host chose that place.
+  void pin_for(Device& device);
 
   /// They are called after its memory is given up, and before those of the whole.
   Farewells& farewells() { return farewells_; }
 
 private:
   class Storage;
+
+  [[nodiscard]] Extent in_storage(Extent part) const {
+    return {extent_.begin + part.begin, extent_.begin + part.end};
+  }
 
   std::shared_ptr<Buffer> whole_;
   Farewells farewells_;

@@ -2,13 +2,16 @@
 
 #include "runtime/compiler.h"
 #include "runtime/signature.h"
+#include "runtime/stream.h"
 
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <variant>
 
@@ -36,6 +39,16 @@ struct DeviceInfo {
   /// How many commands of one out-of-order queue may run at once. Kernels that wait for each
   /// other need one each.
   unsigned concurrent_commands = 1;
+};
+
+/// A device has too little memory of its own.
+class OutOfDeviceMemory : public std::bad_alloc {
+public:
+  explicit OutOfDeviceMemory(const std::string& message) : message_(message) {}
+  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
+
+private:
+  std::runtime_error message_; ///< Unlike a string, it is copied without throwing.
 };
 
 /// A block of a device's own memory.
@@ -70,6 +83,8 @@ struct Range {
 struct Launch {
   Range range;
   std::span<const Argument> arguments;
+  /// One of the device's, to add the kernel to. It may then still be running when `run` returns.
+  Stream* stream = nullptr;
 };
 
 struct LaunchResult {
@@ -90,6 +105,9 @@ class DeviceKernel {
 public:
   virtual ~DeviceKernel() = default;
   [[nodiscard]] virtual KernelResources resources() const = 0;
+
+  /// Whether it may change the buffer that it is given for this parameter.
+  [[nodiscard]] virtual bool may_write(std::size_t /*parameter*/) const { return true; }
 
   /// Whether this launch is known to take less time than handing it to another thread would.
   [[nodiscard]] virtual bool is_brief(const Launch& launch) const = 0;
@@ -115,6 +133,13 @@ public:
 
   /// Null from a device that shares the host's memory. Throws std::bad_alloc.
   virtual std::unique_ptr<DeviceMemory> allocate(std::size_t /*size*/) { return nullptr; }
+
+  /// Null from a device whose commands run on the host's threads.
+  virtual std::unique_ptr<Stream> open_stream() { return nullptr; }
+
+  /// Makes copies to and from this part of the host's memory faster, for as long as the result
+  /// lives. Null if the device cannot.
+  virtual std::shared_ptr<void> pin(std::span<std::byte> /*bytes*/) { return nullptr; }
 };
 
 } // namespace headrace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/stream.h"
+
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -8,6 +10,7 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 // The nodes of the graph of commands. Only the Scheduler changes them, under its lock.
@@ -33,7 +36,10 @@ class Work {
 public:
   virtual ~Work() = default;
   /// Returns how long it took, if that was on a simulated clock. Throws to fail the command.
+  /// In a queue with a stream it only adds to that, and is kept until the device has done it all.
   virtual SimulatedTime run() = 0;
+  /// Is told why it failed.
+  virtual void report(const std::string& /*reason*/) {}
 };
 
 /// Nanoseconds of the steady clock.
@@ -71,6 +77,7 @@ private:
   };
 
   [[nodiscard]] bool has_ended() const { return status_ <= status::complete; }
+  [[nodiscard]] bool is_issued() const { return ticket_ != 0; }
 
   std::atomic<Status> status_ = status::submitted;
   std::unique_ptr<Work> work_;
@@ -88,16 +95,33 @@ private:
   Times times_;
   /// A simulated clock may run ahead of the real one, and what follows must not seem to precede.
   std::uint64_t earliest_start_ = 0;
+
+  // For a queue with a stream.
+  bool observed_ = false;
+  bool is_settled_ = false;  ///< Whether its work is done and destroyed.
+  std::uint64_t ticket_ = 0; ///< Counts the commands issued to the stream, from 1.
+  std::shared_ptr<Fence> fence_;
+  std::vector<std::shared_ptr<Fence>> follows_; ///< In other streams.
 };
 
 /// Commands for one device. Each says for itself how it is ordered among the others.
 class Queue {
 public:
   /// At most `width` threads of the scheduler work for this queue at once.
-  explicit Queue(unsigned width) : width_(width) {}
+  explicit Queue(unsigned width, std::unique_ptr<Stream> stream = nullptr)
+      : width_(stream ? 1 : width), stream_(std::move(stream)) {}
+
+  /// Null if the threads that run its commands do all of their work.
+  [[nodiscard]] Stream* stream() const { return stream_.get(); }
 
 private:
   friend class Scheduler;
+
+  /// A host's thread may exceed the width, but not share a stream.
+  [[nodiscard]] bool admits_host() const { return !stream_ || running_ == 0; }
+  [[nodiscard]] std::deque<Event*>::iterator first_unclaimed() {
+    return in_flight_.end() - (issued_ - claimed_);
+  }
 
   unsigned width_;
   unsigned running_ = 0;
@@ -107,6 +131,12 @@ private:
   Event* barrier_ = nullptr; ///< The newest unfinished command that all later ones follow.
   std::uint64_t latest_end_ = 0;
   bool has_unreported_failure_ = false;
+
+  std::unique_ptr<Stream> stream_;
+  std::deque<Event*> in_flight_; ///< Issued, and yet to end. Oldest first.
+  std::uint64_t issued_ = 0;     ///< The last ticket given.
+  std::uint64_t claimed_ = 0;    ///< The last that a thread has seen done, and settles.
+  std::uint64_t awaited_ = 0;    ///< The last that a callback or a held command waits for.
 };
 
 } // namespace headrace

@@ -40,6 +40,7 @@ HostMemory::HostMemory(std::size_t size) {
     offset_ = next_stagger() % page;
   }
 
+  has_own_pages_ = alignment >= page;
   const std::size_t used = offset_ + size;
   const std::size_t reserved = round_up(used, alignment);
   block_.reset(static_cast<std::byte*>(std::aligned_alloc(alignment, reserved)));

@@ -17,6 +17,8 @@ public:
   explicit HostMemory(std::size_t size);
 
   [[nodiscard]] std::byte* data() const { return block_.get() + offset_; }
+  /// Whether no other memory shares a page with it.
+  [[nodiscard]] bool has_own_pages() const { return has_own_pages_; }
 
 private:
   struct Free {
@@ -25,6 +27,7 @@ private:
 
   std::unique_ptr<std::byte, Free> block_;
   std::size_t offset_ = 0;
+  bool has_own_pages_ = false;
 };
 
 } // namespace headrace

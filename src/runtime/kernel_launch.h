@@ -30,10 +30,13 @@ struct UnboundParameter {
 /// A launch that owns all that it needs, so it may run long after its bindings have changed.
 class KernelLaunch {
 public:
-  /// Throws UnboundParameter.
+  /// `stream` is null, or one of the device's to add the launch to. Throws UnboundParameter.
   KernelLaunch(Device& device, std::shared_ptr<DeviceKernel> kernel, const Range& range,
-               std::span<const Binding> bindings);
+               std::span<const Binding> bindings, Stream* stream = nullptr);
   KernelLaunch(KernelLaunch&&) = default;
+
+  /// Makes room for the buffers on a device with memory of its own. Throws std::bad_alloc.
+  void reserve_buffers() const;
 
   [[nodiscard]] bool is_brief() const;
 
@@ -50,6 +53,7 @@ private:
   void add(const Binding& binding);
 
   Device* device_;
+  Stream* stream_;
   std::shared_ptr<DeviceKernel> kernel_;
   Range range_;
   std::vector<std::byte> values_; ///< What the value arguments point into.

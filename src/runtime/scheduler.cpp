@@ -38,24 +38,28 @@ std::shared_ptr<Event> Scheduler::submit(const std::shared_ptr<Queue>& queue, Co
   event->queue_ = queue;
   event->follows_all_ = command.follows_all;
   event->timed_ = command.timed;
+  event->observed_ = command.observed;
   if (command.timed)
     event->times_.submitted = now();
 
   Lock lock = enter();
   place(event, command);
   const bool is_ready = event->unfinished_predecessors_ == 0;
-  if (is_ready && (command.blocking || (command.brief && callback_depth == 0))) {
+  const bool runs_here = is_ready && queue->admits_host() &&
+                         (command.blocking || (command.brief && callback_depth == 0));
+  if (runs_here)
     run(lock, *event);
-  } else if (command.blocking) {
+  else if (is_ready)
+    make_ready(*event);
+  else
+    call_watcher();
+
+  if (command.blocking) {
     wait(lock, *event);
-  } else {
-    if (is_ready)
-      make_ready(*event);
-    if (has_dozer_) {
-      dozer_was_trusted_ = true;
-      owes_call_.store(true, std::memory_order_relaxed);
-      return event;
-    }
+  } else if (!runs_here && has_dozer_) {
+    dozer_was_trusted_ = true;
+    owes_call_.store(true, std::memory_order_relaxed);
+    return event;
   }
   call_workers();
   return event;
@@ -75,6 +79,10 @@ void Scheduler::listen(Event& event, Status wanted, Event::Callback callback) {
   const Status actual = event.status_;
   if (actual > wanted) {
     event.listeners_.push_back({wanted, std::move(callback)});
+    if (event.is_issued()) {
+      event.queue_->awaited_ = std::max(event.queue_->awaited_, event.ticket_);
+      call_watcher();
+    }
     return;
   }
   lock.unlock();
@@ -88,8 +96,15 @@ void Scheduler::flush() {
   }
 }
 
-Status Scheduler::poll(const Event& event) {
+Status Scheduler::poll(Event& event) {
   flush();
+  if (!event.has_ended() && event.queue_ && event.queue_->stream()) {
+    Lock lock = enter();
+    // The host may know that it is done, from a command that followed it in another stream.
+    if (event.is_issued() && land(lock, event, false))
+      wait(lock, event);
+    call_workers();
+  }
   return event.status_;
 }
 
@@ -117,12 +132,17 @@ Scheduler::Lock Scheduler::enter() {
   if (paused_ && !drained_) {
     paused_ = false;
     call_workers();
+    call_watcher();
   }
   return lock;
 }
 
 void Scheduler::link(Event& before, Event& after, bool needs_success) {
   if (!before.has_ended()) {
+    if (order_on_device(before, after, needs_success))
+      return;
+    if (before.is_issued())
+      before.queue_->awaited_ = std::max(before.queue_->awaited_, before.ticket_);
     before.successors_.push_back({&after, needs_success});
     ++after.unfinished_predecessors_;
     return;
@@ -171,7 +191,6 @@ Event& Scheduler::take_ready(Queue& queue) {
 
 /// It leaves the commands that this one releases for the caller to take or to call workers for.
 void Scheduler::run(Lock& lock, Event& event) {
-  const std::shared_ptr<Event> keep_alive = *event.place_;
   Queue& queue = *event.queue_;
   ++queue.running_;
   running_.push_back(&event);
@@ -181,15 +200,28 @@ void Scheduler::run(Lock& lock, Event& event) {
     announce(lock, event);
   }
 
-  std::unique_ptr<Work> work = std::move(event.work_);
+  std::unique_ptr<Work> work = queue.stream() ? nullptr : std::move(event.work_);
   lock.unlock();
-  const Status outcome = perform(event, std::move(work));
+  Status outcome = status::running;
+  if (queue.stream())
+    issue(event);
+  else
+    outcome = perform(event, std::move(work));
   lock.lock();
 
   --queue.running_;
   std::erase(running_, &event);
   if (drained_ && running_.empty())
     drained_->notify_one();
+  if (queue.stream())
+    take_off(event);
+  else
+    retire(lock, event, outcome);
+}
+
+void Scheduler::retire(Lock& lock, Event& event, Status outcome) {
+  const std::shared_ptr<Event> keep_alive = *event.place_;
+  Queue& queue = *event.queue_;
   queue.unfinished_.erase(event.place_);
   if (queue.barrier_ == &event)
     queue.barrier_ = nullptr;
@@ -211,19 +243,29 @@ Status Scheduler::perform(Event& event, std::unique_ptr<Work> work) {
       event.times_.ended = event.times_.started + (simulated ? simulated->count() : now() - start);
     }
     return status::complete;
-  } catch (const std::exception&) {
+  } catch (const std::exception& error) {
+    owned->report(error.what());
     return status::failed;
   }
 }
 
 void Scheduler::conclude(Lock& lock, Event& event, Status outcome) {
   event.status_.store(outcome, std::memory_order_release);
+  release_successors(event);
+  announce(lock, event);
+  wake_waiters(event);
+}
+
+/// Those that must wait on, for a command in flight, are linked to it anew.
+void Scheduler::release_successors(Event& event) {
   for (const auto& [successor, needs_success] : std::exchange(event.successors_, {})) {
     link(event, *successor, needs_success);
     if (--successor->unfinished_predecessors_ == 0)
       make_ready(*successor);
   }
-  announce(lock, event);
+}
+
+void Scheduler::wake_waiters(const Event& event) {
   for (Sleeper* waiter : waiters_)
     if (waiter->event == &event)
       waiter->wake();
@@ -251,7 +293,13 @@ void Scheduler::wait(Lock& lock, Event& event) {
   };
   Queue* queue = event.queue_.get();
   while (!event.has_ended()) {
-    if (queue && !queue->ready_.empty() && must_end_first(*queue->ready_.front())) {
+    if (queue && event.ticket_ > queue->claimed_) {
+      call_workers();
+      land(lock, event, true);
+      continue;
+    }
+    if (queue && queue->admits_host() && !queue->ready_.empty() &&
+        must_end_first(*queue->ready_.front())) {
       run(lock, take_ready(*queue));
       continue;
     }

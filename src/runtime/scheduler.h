@@ -15,6 +15,7 @@ struct Command {
   bool follows_all = true;  ///< Whether it starts after all earlier commands of its queue.
   bool precedes_all = true; ///< Whether all later commands of its queue start after it.
   bool timed = false;
+  bool observed = false; ///< Whether its event may be polled, listened to or needed.
   bool blocking = false; ///< Whether it must end before submit returns.
   bool brief = false;    ///< Whether it takes less time than waking a thread does.
 };
@@ -29,6 +30,10 @@ struct Command {
 /// A host that launches and at once waits would still pay for waking a worker that then finds
 /// nothing to do. So a worker that was woken in vain dozes, and looks again by itself shortly
 /// after. Meanwhile submit wakes nobody.
+///
+/// In a queue with a stream, to run a command is only to issue it. It is then in flight, and what
+/// follows it on that device may be issued at once. It lands when a thread that waits or polls
+/// finds it done, or else the watcher, a thread that looks at the streams from time to time.
 ///
 /// Every operation takes amortised constant time however much is queued, and none recurses.
 /// Work and callbacks run, and are destroyed, with no lock held.
@@ -47,7 +52,7 @@ public:
 
   /// Has whatever is ready start now, rather than shortly.
   void flush();
-  Status poll(const Event& event);
+  Status poll(Event& event);
   Status wait(Event& event);
 
   /// Waits for all that the queue holds. Returns false if any work threw since the last call.
@@ -66,6 +71,8 @@ private:
     void wake();
   };
 
+  enum class Watcher { absent, asleep, called, idle, eager, looking };
+
   Scheduler();
 
   Lock enter();
@@ -75,9 +82,23 @@ private:
   Event& take_ready(Queue& queue);
   void run(Lock& lock, Event& event);
   static Status perform(Event& event, std::unique_ptr<Work> work);
+  void retire(Lock& lock, Event& event, Status outcome);
   void conclude(Lock& lock, Event& event, Status outcome);
+  void release_successors(Event& event);
+  void wake_waiters(const Event& event);
   static void announce(Lock& lock, Event& event);
   void wait(Lock& lock, Event& event);
+
+  // Commands in flight are in scheduler_streams.cpp.
+  static bool order_on_device(const Event& before, Event& after, bool needs_success);
+  static void issue(Event& event);
+  void take_off(Event& event);
+  bool land(Lock& lock, const Event& last, bool may_block);
+  void settle(Lock& lock, Queue& queue, std::uint64_t ticket, std::optional<std::string> fault);
+  [[nodiscard]] bool has_awaited_flight() const;
+  void call_watcher();
+  void watch();
+  void land_what_is_done(Lock& lock, Queue& queue);
 
   // The scheduler's own threads, and the life of the process, are in scheduler_threads.cpp.
   void call_workers();
@@ -86,6 +107,7 @@ private:
   bool run_backlog(Lock& lock);
   bool rest(Lock& lock, bool lightly);
   static void pause_when_main_thread_exits();
+  static void pause_at_exit();
   /// Lets the commands that are running end, and starts no more.
   void pause();
   void recover_from_fork();
@@ -102,6 +124,10 @@ private:
   /// Set at exit and in the child of a fork, until the host next shows an interest in its commands.
   std::atomic<bool> paused_ = false;
   std::condition_variable* drained_ = nullptr; ///< Where exit waits for running_ to be empty.
+
+  std::vector<std::shared_ptr<Queue>> flying_; ///< The queues that have commands in flight.
+  Watcher watcher_ = Watcher::absent;
+  std::condition_variable* watcher_alarm_ = nullptr;
 };
 
 } // namespace headrace

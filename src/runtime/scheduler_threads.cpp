@@ -42,6 +42,11 @@ void Scheduler::pause_when_main_thread_exits() {
   thread_local const Guard guard;
 }
 
+/// For an exit from another thread, and for commands that an exit handler submits.
+void Scheduler::pause_at_exit() {
+  std::atexit([] { instance().pause(); });
+}
+
 /// Sees that a thread is on its way for each command that could start now.
 void Scheduler::call_workers() {
   if (paused_)
@@ -64,8 +69,7 @@ void Scheduler::call_workers() {
 
 bool Scheduler::start_worker() try {
   start_thread([this] { serve(); }).detach();
-  // For an exit from another thread, and for commands that an exit handler submits.
-  std::atexit([] { instance().pause(); });
+  pause_at_exit();
   return true;
 } catch (const std::system_error&) {
   return false;
@@ -115,12 +119,14 @@ void Scheduler::pause() {
     return;
   std::condition_variable drained;
   drained_ = &drained;
-  drained.wait_for(lock, exit_patience, [this] { return running_.empty(); });
+  drained.wait_for(lock, exit_patience,
+                   [this] { return running_.empty() && watcher_ != Watcher::looking; });
   drained_ = nullptr;
   // An exit handler of the host's may yet join a thread that is waiting.
   if (!waiters_.empty()) {
     paused_ = false;
     call_workers();
+    call_watcher();
   }
 }
 
@@ -132,6 +138,10 @@ void Scheduler::recover_from_fork() {
     make_ready(*event);
   }
   running_.clear();
+  // Whatever another thread was settling is settled again, by the next to wait.
+  for (const std::shared_ptr<Queue>& queue : flying_)
+    queue->claimed_ = queue->issued_ - queue->in_flight_.size();
+  watcher_ = Watcher::absent;
   waiters_.clear();
   idle_workers_.clear();
   called_workers_ = 0;

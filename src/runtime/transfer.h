@@ -27,6 +27,17 @@ struct BoxLayout {
   }
 };
 
+/// What moves in a transfer. A linear one is a box of one row.
+struct Route {
+  BoxLayout from;
+  BoxLayout to;
+  Size3 region;
+
+  static Route linear(std::size_t from, std::size_t to, std::size_t size) {
+    return {{from, size, size}, {to, size, size}, {size, 1, 1}};
+  }
+};
+
 void copy_box(std::byte* target, const BoxLayout& to, const std::byte* source,
               const BoxLayout& from, const Size3& region);
 

@@ -20,14 +20,23 @@ cl_platform_id load_platform(const std::string& name) {
 OnDevice::OnDevice() : devices(device_names.size()) {
   ok(clGetDeviceIDs(load_platform(), CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr));
   device = devices[GetParam()];
+  if (!device)
+    return;
   const auto report = [](const char* message, const void*, size_t, void* self) {
     static_cast<OnDevice*>(self)->reports.emplace_back(message);
   };
   // The CPU is alone in its context, as it is for most hosts, so that its buffers never move.
-  devices.resize(GetParam() + 1);
+  devices.resize(1);
+  if (GetParam() != 0)
+    devices.push_back(device);
   context = make(clCreateContext, clReleaseContext, nullptr, devices.size(), devices.data(),
                  +report, this);
   queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+}
+
+void OnDevice::SetUp() {
+  if (!device)
+    GTEST_SKIP() << "this machine has no " << device_names[GetParam()];
 }
 
 OnDevice::~OnDevice() {

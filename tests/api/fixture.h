@@ -53,12 +53,14 @@ cl_int refusal(Create create, Arguments... arguments) {
   return code;
 }
 
-/// A context of all devices, with an in-order queue for the one that the parameter numbers.
+/// A context of the CPU and the device that the parameter numbers, with an in-order queue for that.
 /// What its functions create is released when the test ends.
 class OnDevice : public testing::TestWithParam<unsigned> {
 protected:
   OnDevice();
   ~OnDevice() override;
+  /// Skips the test if the machine lacks the device.
+  void SetUp() override;
 
   /// Calls `create`, which must succeed.
   template <class Create, class Release, class... Arguments>
@@ -94,8 +96,8 @@ protected:
 
   std::vector<cl_device_id> devices;
   cl_device_id device;
-  cl_context context;
-  cl_command_queue queue;
+  cl_context context = nullptr;
+  cl_command_queue queue = nullptr;
   std::vector<std::string> reports; ///< What the context's callback was told.
 
 private:
@@ -104,7 +106,7 @@ private:
 };
 
 /// Those of test_devices.cpp, in order.
-inline const std::vector<std::string> device_names{"cpu", "remote"};
+inline const std::vector<std::string> device_names{"cpu", "remote", "fake_gpu", "gpu"};
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define FOR_EACH_DEVICE(Suite, Fixture)                                                            \

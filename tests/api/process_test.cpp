@@ -50,6 +50,8 @@ TEST(Process, TheLibraryExportsOnlyWhatALoaderNeeds) {
 
 TEST(Process, ListingDevicesLoadsNoLlvmAndStartsNoThread) {
   in_new_process([] {
+    // NVIDIA's driver does start one.
+    setenv("HEADRACE_DEVICES", "cpu", 1);
     open_context(CL_DEVICE_TYPE_ALL);
     EXPECT_FALSE(is_llvm_loaded());
     EXPECT_THAT(read_file("/proc/self/status"), HasSubstr("Threads:\t1\n"));
@@ -96,6 +98,8 @@ TEST(Process, AnyDeviceTypeGivesTheCpuToAProgramThatWantsAGpu) {
 FOR_EACH_DEVICE(Processes, OnDevice);
 
 TEST_P(Processes, AForkedChildGoesOnWithItsParentsObjects) {
+  if (device_names[GetParam()].ends_with("gpu"))
+    GTEST_SKIP() << "NVIDIA's driver does not work after a fork";
   constexpr size_t items = 1 << 20;
   cl_kernel increment = make_kernel(increment_source);
   cl_mem buffer = make_buffer(Ints(items));

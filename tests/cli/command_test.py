@@ -35,7 +35,7 @@ class Command(CommandCase):
             "run k.cl --global 4,0": f"--global is '4,0', {sizes}",
             "run k.cl --local 1,1,1,1": f"--local is '1,1,1,1', {sizes}",
             "devices --threads 0": "--threads is '0', but must be a number from 1 to 4096",
-            "build k.cl --target tpu -o out": "--target: tpu not in {cpu,fpga}",
+            "build k.cl --target tpu -o out": "--target: tpu not in {cpu,gpu,fpga}",
         }.items():
             self.assert_refused(words, f"{message} (see --help)", status=2)
 
@@ -66,7 +66,8 @@ class Command(CommandCase):
     def test_exec_refuses_what_is_not_there(self) -> None:
         self.assert_refused("exec -- ./none", "cannot run ./none: No such file or directory")
         self.assert_refused(
-            "exec --device tpu -- true", "there is no device 'tpu'; the devices are: cpu, fpga-sw, fpga-rtl"
+            "exec --device tpu -- true",
+            "there is no device 'tpu'; the devices are: cpu, gpu, fpga-sw, fpga-rtl",
         )
 
 

@@ -60,7 +60,7 @@ TEST(Devices, TheCpuIsListedByDefaultAndByName) {
 TEST(Devices, ABadListIsRefused) {
   EXPECT_THAT(
       [] { open_devices({.devices = {"tpu"}}); },
-      throws_input_error("there is no device 'tpu'; the devices are: cpu, fpga-sw, fpga-rtl"));
+      throws_input_error("there is no device 'tpu'; the devices are: cpu, gpu, fpga-sw, fpga-rtl"));
   const Settings twice{.devices = {"cpu", "cpu"}};
   EXPECT_THAT([&] { open_devices(twice); }, throws_input_error("the device 'cpu' is listed twice"));
 }

@@ -48,7 +48,7 @@ protected:
     return work([=, this] { notes.push_back(mark); });
   }
   void open_gate() { scheduler.end(*gate[0], status::complete); }
-  Status poll_to_end(const Event& event) {
+  Status poll_to_end(Event& event) {
     while (scheduler.poll(event) > status::complete)
       std::this_thread::yield();
     return scheduler.poll(event);

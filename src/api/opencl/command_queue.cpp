@@ -9,7 +9,8 @@ CommandQueue::CommandQueue(Context& context, cl_device_id device, cl_command_que
                            std::vector<cl_queue_properties> properties)
     : context_(context), device_(context.devices()[position_in(context.devices(), device)]),
       flags_(flags), properties_(std::move(properties)),
-      queue_(std::make_shared<Queue>(device_->info().concurrent_commands)) {}
+      queue_(std::make_shared<Queue>(device_->info().concurrent_commands,
+                                     device_->device().open_stream())) {}
 
 cl_command_queue_properties CommandQueue::change_flags(cl_command_queue_properties flags,
                                                        bool enable) {

@@ -28,6 +28,14 @@ public:
   void report(const std::string& message) const { listener_.tell(message); }
   [[noreturn]] void refuse(cl_int code, const std::string& message) const;
 
+  /// Calls `allocate`, and refuses the call if that runs out of memory.
+  template <class Allocate>
+  auto allocating(Allocate allocate) const try {
+    return allocate();
+  } catch (const OutOfDeviceMemory& error) {
+    refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, error.what());
+  }
+
 private:
   DeviceList devices_;
   std::vector<cl_context_properties> properties_;

@@ -30,6 +30,7 @@ void Enqueue::submit_work(Urgency urgency, std::unique_ptr<Work> work) {
                                         .follows_all = in_order || gathers,
                                         .precedes_all = in_order || is_barrier,
                                         .timed = result_ && (flags & CL_QUEUE_PROFILING_ENABLE),
+                                        .observed = result_ != nullptr,
                                         .blocking = urgency.blocking,
                                         .brief = urgency.brief});
   if (urgency.blocking) {

@@ -25,6 +25,8 @@ public:
 
   [[nodiscard]] Context& context() const { return queue_.context(); }
   [[nodiscard]] DeviceHandle& device() const { return queue_.device(); }
+  /// Null unless the device has streams.
+  [[nodiscard]] Stream* stream() const { return queue_.queue()->stream(); }
   /// The object that `handle` names, which must be of the queue's context.
   [[nodiscard]] Memory& memory(cl_mem handle) const;
 
@@ -42,17 +44,15 @@ private:
   public:
     BodyWork(Context& context, Body body) : context_(context), body_(std::move(body)) {}
 
-    SimulatedTime run() override try {
+    SimulatedTime run() override {
       if constexpr (std::is_void_v<decltype(body_())>) {
         body_();
         return std::nullopt;
       } else {
         return body_();
       }
-    } catch (const std::exception& error) {
-      context_->report(error.what());
-      throw;
     }
+    void report(const std::string& reason) override { context_->report(reason); }
 
   private:
     Ref<Context> context_;

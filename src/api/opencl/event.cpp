@@ -54,6 +54,7 @@ Info event_info(const EventHandle& event, cl_event_info name) {
 
 Info profiling_info(const EventHandle& event, cl_profiling_info name) {
   const auto time = [&](std::uint64_t Times::* moment) {
+    Scheduler::instance().poll(*event.event());
     const std::optional<Times> times = event.event()->times();
     require(times.has_value(), CL_PROFILING_INFO_NOT_AVAILABLE);
     return info::value<cl_ulong>((*times).*moment);

@@ -111,9 +111,9 @@ std::uint64_t Kernel::local_bytes(const Version& version) const {
   return total;
 }
 
-KernelLaunch Kernel::prepare(const Version& version, const Range& range) const try {
+KernelLaunch Kernel::prepare(const Version& version, const Range& range, Stream* stream) const try {
   const std::scoped_lock lock(mutex_);
-  return {version.device->device(), version.code, range, bindings_};
+  return {version.device->device(), version.code, range, bindings_, stream};
 } catch (const UnboundParameter& unbound) {
   refuse(CL_INVALID_KERNEL_ARGS, unbound.index, "has no argument, or its buffer was released");
 }

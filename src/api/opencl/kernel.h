@@ -28,7 +28,8 @@ public:
   void set_argument(cl_uint index, std::size_t size, const void* value);
   /// Its own variables and its local arguments, or the largest number if their sum is larger.
   [[nodiscard]] std::uint64_t local_bytes(const Version& version) const;
-  [[nodiscard]] KernelLaunch prepare(const Version& version, const Range& range) const;
+  [[nodiscard]] KernelLaunch prepare(const Version& version, const Range& range,
+                                     Stream* stream) const;
 
 private:
   [[nodiscard]] Binding bind(cl_uint index, std::size_t size, const void* value) const;

@@ -24,12 +24,21 @@ Size3 padded(const size_t* given, cl_uint dimensions, std::uint64_t padding) {
   return sizes;
 }
 
-void check_group(const Size3& local, const Size3& global, const Kernel::Version& version) {
+void check_group(const Size3& local, const Size3& global, const Kernel& kernel,
+                 const Kernel::Version& version) {
   const Size3& limit = version.device->info().max_group_shape;
   std::uint64_t room = version.resources.max_group_size;
   for (std::size_t d = 0; d < local.size(); ++d) {
-    require(local[d] != 0 && local[d] <= room, CL_INVALID_WORK_GROUP_SIZE);
-    require(local[d] <= limit[d], CL_INVALID_WORK_ITEM_SIZE);
+    require(local[d] != 0, CL_INVALID_WORK_GROUP_SIZE);
+    if (local[d] > room)
+      kernel.context().refuse(CL_INVALID_WORK_GROUP_SIZE,
+                              fmt::format("a work-group of kernel '{}' has at most {} work-items",
+                                          kernel.signature().name,
+                                          version.resources.max_group_size));
+    if (local[d] > limit[d])
+      kernel.context().refuse(
+          CL_INVALID_WORK_ITEM_SIZE,
+          fmt::format("a work-group has at most {} work-items in dimension {}", limit[d], d));
     require(global[d] % local[d] == 0, CL_INVALID_WORK_GROUP_SIZE);
     room /= local[d];
   }
@@ -55,7 +64,7 @@ std::optional<Range> checked_range(const RangeArguments& given, const Kernel& ke
   range.local = given.local ? padded(given.local, given.dimensions, 1) : required;
   require(!required || range.local == required, CL_INVALID_WORK_GROUP_SIZE);
   if (range.local)
-    check_group(*range.local, range.global, version);
+    check_group(*range.local, range.global, kernel, version);
   return range;
 }
 
@@ -80,12 +89,13 @@ void launch(Enqueue& command, cl_kernel handle, const RangeArguments& given) {
   const Kernel::Version& version =
       kernel.version(command.device().handle(), CL_INVALID_PROGRAM_EXECUTABLE);
   const std::optional<Range> range = checked_range(given, kernel, version);
-  KernelLaunch prepared = kernel.prepare(version, range.value_or(Range{}));
+  KernelLaunch prepared = kernel.prepare(version, range.value_or(Range{}), command.stream());
   check_local_memory(kernel, version);
   if (!range) {
     command.submit_empty();
     return;
   }
+  command.context().allocating([&] { prepared.reserve_buffers(); });
   const Urgency urgency{.brief = prepared.is_brief()};
   command.submit(urgency, [prepared = std::move(prepared)]() mutable {
     const LaunchResult result = prepared.run();

@@ -81,7 +81,13 @@ Memory::Memory(Context& context, cl_mem_flags flags, std::size_t size, void* hos
           {.size = size,
            .host = flags & CL_MEM_USE_HOST_PTR ? static_cast<std::byte*>(host) : nullptr,
            .may_move = context.moves_buffers()})) {
-  if (flags & CL_MEM_COPY_HOST_PTR)
+  if (!(flags & CL_MEM_COPY_HOST_PTR))
+    return;
+  // With only one place where kernels can run, the content need not stop in the host's copy.
+  const std::span content(static_cast<const std::byte*>(host), size);
+  if (context.moves_buffers() && context.devices().size() == 1)
+    context.allocating([&] { buffer_->write_on(context.devices().front()->device(), content); });
+  else
     std::memcpy(buffer_->on_host({0, size}, Access::overwrite), host, size);
 }
 

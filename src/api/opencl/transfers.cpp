@@ -15,6 +15,25 @@ Urgency urgency(const Enqueue& command, std::size_t bytes, bool blocking = false
           .brief = bytes <= brief_bytes && !command.context().moves_buffers()};
 }
 
+/// A GPU's driver takes a copy of this much at once, rather than wait for the stream.
+constexpr std::size_t staged_bytes = std::size_t{64} << 10;
+
+/// The command's stream, if it has one, with room for the buffer on its device.
+Stream* stream_for(const Enqueue& command, const Memory& memory) {
+  Stream* stream = command.stream();
+  if (stream)
+    command.context().allocating([&] { memory.buffer()->reserve_on(stream->device()); });
+  return stream;
+}
+
+/// The host's own part of a command comes after all that the stream holds, if there is one.
+void turn_to_host(Stream* stream) {
+  if (stream) {
+    stream->finish();
+    stream->start_clock();
+  }
+}
+
 /// One side of a rectangular transfer, as the host gives it.
 struct Rectangle {
   const size_t* origin;
@@ -58,30 +77,34 @@ public:
   [[nodiscard]] const std::byte* for_reading() const {
     return buffer_->on_host(hull_, Access::read);
   }
-  [[nodiscard]] std::byte* for_writing() const {
-    return buffer_->on_host(hull_, is_dense_ ? Access::overwrite : Access::modify);
+  [[nodiscard]] std::byte* for_writing() const { return buffer_->on_host(hull_, writing()); }
+
+  [[nodiscard]] bool is_current_on(const Stream& stream) const {
+    return buffer_->is_current_on(stream.device(), hull_);
+  }
+  [[nodiscard]] std::uintptr_t for_reading(Stream& stream) const {
+    return buffer_->on_stream(stream, hull_, Access::read);
+  }
+  [[nodiscard]] std::uintptr_t for_writing(Stream& stream) const {
+    return buffer_->on_stream(stream, hull_, writing());
+  }
+  /// Whether writing it there moves nothing first.
+  [[nodiscard]] bool is_ready_on(const Stream& stream) const {
+    return is_dense_ || is_current_on(stream);
   }
 
 private:
+  [[nodiscard]] Access writing() const { return is_dense_ ? Access::overwrite : Access::modify; }
+
   std::shared_ptr<Buffer> buffer_;
   Extent hull_;
   bool is_dense_;
 };
 
-/// What moves in a transfer. A linear one is a box of one row.
-struct Route {
-  BoxLayout from;
-  BoxLayout to;
-  Size3 region;
-
-  static Route linear(std::size_t from, std::size_t to, std::size_t size) {
-    return {{from, size, size}, {to, size, size}, {size, 1, 1}};
-  }
-  static Route rectangular(const Rectangle& from, const Rectangle& to, const size_t* given) {
-    const Size3 region = checked_region(given);
-    return {checked_layout(from, region), checked_layout(to, region), region};
-  }
-};
+Route rectangular_route(const Rectangle& from, const Rectangle& to, const size_t* given) {
+  const Size3 region = checked_region(given);
+  return {checked_layout(from, region), checked_layout(to, region), region};
+}
 
 void read(Enqueue& command, cl_mem buffer, void* host, const Route& route, bool blocking) {
   const Memory& memory = command.memory(buffer);
@@ -89,7 +112,11 @@ void read(Enqueue& command, cl_mem buffer, void* host, const Route& route, bool 
   require(host != nullptr, CL_INVALID_VALUE);
   memory.check_host_may(true, false);
   const Urgency how = urgency(command, source.span(), blocking);
-  command.submit(how, [=, source = std::move(source)] {
+  command.submit(how, [=, source = std::move(source), stream = command.stream()] {
+    if (stream && source.is_current_on(*stream))
+      return stream->copy(Direction::to_host, reinterpret_cast<std::uintptr_t>(host),
+                          source.for_reading(*stream), route);
+    turn_to_host(stream);
     copy_box(static_cast<std::byte*>(host), route.to, source.for_reading(), route.from,
              route.region);
   });
@@ -100,8 +127,14 @@ void write(Enqueue& command, cl_mem buffer, const void* host, const Route& route
   BufferBox target(memory, route.to, route.region);
   require(host != nullptr, CL_INVALID_VALUE);
   memory.check_host_may(false, true);
-  const Urgency how = urgency(command, target.span(), blocking);
+  Urgency how = urgency(command, target.span(), blocking);
+  Stream* stream = stream_for(command, memory);
+  if (stream)
+    how.brief = target.span() <= staged_bytes && target.is_ready_on(*stream);
   command.submit(how, [=, target = std::move(target)] {
+    if (stream)
+      return stream->copy(Direction::to_device, target.for_writing(*stream),
+                          reinterpret_cast<std::uintptr_t>(host), route);
     copy_box(target.for_writing(), route.to, static_cast<const std::byte*>(host), route.from,
              route.region);
   });
@@ -120,6 +153,14 @@ void copy(Enqueue& command, cl_mem source_buffer, cl_mem target_buffer, const Ro
     in_root.from.offset += from.origin();
     in_root.to.offset += to.origin();
     require(!boxes_overlap(in_root.from, in_root.to, route.region), CL_MEM_COPY_OVERLAP);
+  }
+  if (Stream* stream = stream_for(command, to)) {
+    stream_for(command, from);
+    command.submit({.brief = source.is_current_on(*stream) && target.is_ready_on(*stream)}, [=] {
+      const std::uintptr_t address = source.for_reading(*stream);
+      stream->copy(Direction::within_device, target.for_writing(*stream), address, route);
+    });
+    return;
   }
   command.submit(urgency(command, target.span()), [=] {
     const std::byte* bytes = source.for_reading();
@@ -174,8 +215,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                const cl_event* wait_list, cl_event* event) {
   return guard([&] {
     Enqueue command(queue, CL_COMMAND_READ_BUFFER_RECT, {count, wait_list, event});
-    const Route route = Route::rectangular({buffer_origin, buffer_row, buffer_slice},
-                                           {host_origin, host_row, host_slice}, region);
+    const Route route = rectangular_route({buffer_origin, buffer_row, buffer_slice},
+                                          {host_origin, host_row, host_slice}, region);
     read(command, buffer, host, route, blocking);
   });
 }
@@ -187,8 +228,8 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                 const cl_event* wait_list, cl_event* event) {
   return guard([&] {
     Enqueue command(queue, CL_COMMAND_WRITE_BUFFER_RECT, {count, wait_list, event});
-    const Route route = Route::rectangular({host_origin, host_row, host_slice},
-                                           {buffer_origin, buffer_row, buffer_slice}, region);
+    const Route route = rectangular_route({host_origin, host_row, host_slice},
+                                          {buffer_origin, buffer_row, buffer_slice}, region);
     write(command, buffer, host, route, blocking);
   });
 }
@@ -200,8 +241,8 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem tar
                                const cl_event* wait_list, cl_event* event) {
   return guard([&] {
     Enqueue command(queue, CL_COMMAND_COPY_BUFFER_RECT, {count, wait_list, event});
-    const Route route = Route::rectangular({source_origin, source_row, source_slice},
-                                           {target_origin, target_row, target_slice}, region);
+    const Route route = rectangular_route({source_origin, source_row, source_slice},
+                                          {target_origin, target_row, target_slice}, region);
     copy(command, source, target, route);
   });
 }
@@ -217,8 +258,13 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
             CL_INVALID_VALUE);
     require(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE);
     const auto* bytes = static_cast<const std::byte*>(pattern);
-    command.submit(urgency(command, size), [part, target = memory.buffer(),
-                                            kept = std::vector(bytes, bytes + pattern_size)] {
+    Stream* stream = stream_for(command, memory);
+    const Urgency how = stream ? Urgency{.brief = true} : urgency(command, size);
+    command.submit(how, [part, stream, target = memory.buffer(),
+                         kept = std::vector(bytes, bytes + pattern_size)] {
+      if (stream)
+        return stream->fill(target->on_stream(*stream, part, Access::overwrite) + part.begin,
+                            part.size(), kept);
       fill_pattern({target->on_host(part, Access::overwrite) + part.begin, part.size()}, kept);
     });
   });
@@ -235,7 +281,13 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     require(size != 0, CL_INVALID_VALUE);
     const Access access = map_access(memory, flags);
     command.submit(urgency(command, 0, blocking),
-                   [=, mapped = memory.buffer()] { mapped->on_host(part, access); });
+                   [=, mapped = memory.buffer(), stream = command.stream()] {
+                     // A host that maps a buffer will copy to or from that place again.
+                     if (stream)
+                       mapped->pin_for(stream->device());
+                     turn_to_host(stream);
+                     mapped->on_host(part, access);
+                   });
     std::byte* address = memory.buffer()->host_address() + offset;
     memory.add_mapping(address);
     return address;
@@ -263,14 +315,16 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint memory_count,
             CL_INVALID_VALUE);
     const Access access =
         flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? Access::overwrite : Access::read;
-    command.submit(urgency(command, 0), [=, device = &command.device().device()] {
-      for (const std::shared_ptr<Buffer>& buffer : buffers) {
-        if (flags & CL_MIGRATE_MEM_OBJECT_HOST)
-          buffer->on_host({0, buffer->size()}, access);
-        else
-          buffer->on_device(*device, access);
-      }
-    });
+    command.submit(urgency(command, 0),
+                   [=, device = &command.device().device(), stream = command.stream()] {
+                     turn_to_host(stream);
+                     for (const std::shared_ptr<Buffer>& buffer : buffers) {
+                       if (flags & CL_MIGRATE_MEM_OBJECT_HOST)
+                         buffer->on_host({0, buffer->size()}, access);
+                       else
+                         buffer->on_device(*device, access);
+                     }
+                   });
   });
 }
 

@@ -1,5 +1,7 @@
 #include "devices/cpu/host.h"
 
+#include "devices/dialect.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -33,13 +35,7 @@ DeviceInfo describe_host(unsigned threads) {
       .id = "cpu",
       .name = model.empty() ? "Headrace CPU" : "Headrace CPU (" + model + ")",
       .type = DeviceType::cpu,
-      .dialect = {.extensions = {"cl_khr_fp64", "cl_khr_byte_addressable_store",
-                                 "cl_khr_global_int32_base_atomics",
-                                 "cl_khr_global_int32_extended_atomics",
-                                 "cl_khr_local_int32_base_atomics",
-                                 "cl_khr_local_int32_extended_atomics", "cl_khr_int64_base_atomics",
-                                 "cl_khr_int64_extended_atomics"},
-                  .features = {"__opencl_c_fp64", "__opencl_c_int64"}},
+      .dialect = full_dialect(),
       .compute_units = threads,
       .clock_mhz = static_cast<unsigned>(std::strtoul(cpuinfo["cpu MHz"].c_str(), nullptr, 10)),
       .cache_bytes =
