@@ -1,5 +1,6 @@
 #include "cli/build_targets.h"
 #include "cli/program.h"
+#include "cli/synthesis.h"
 #include "report/hardware.h"
 #include "runtime/compiler_library.h"
 #include "support/error.h"
@@ -23,6 +24,8 @@ BuildProducts build_for_fpga(const Module& module, const BuildOptions& options,
     if (!result.design)
       fail_build(options.source);
 
+    if (options.synthesises)
+      result.design->report.synthesis = synthesise(*result.design);
     const FpgaDesign& design = designs.emplace_back(std::move(*result.design));
     const std::string& own_file = design.files.front().name;
     const bool is_taken = products.files.contains(own_file);

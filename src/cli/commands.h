@@ -38,6 +38,7 @@ struct BuildOptions {
   std::string folder;
   unsigned gpu_architecture = newest_gpu_architecture;
   FpgaRequest hardware; ///< Without a kernel.
+  bool synthesises = false;
 };
 
 void devices_command(const Settings& settings, const Output& output);

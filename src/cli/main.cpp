@@ -157,6 +157,7 @@ CLI::App& add_hardware_options(CLI::App& build, BuildOptions& options) {
       .add_option("--local-bytes", request.local_argument_bytes,
                   "The room for each local argument (default: 16384)")
       ->type_name("N");
+  group.add_flag("--synth", options.synthesises, "Also report the area and delay that Yosys finds");
   return group;
 }
 

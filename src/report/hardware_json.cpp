@@ -78,6 +78,14 @@ Json describe(const FpgaRegisters& registers) {
           {"group_count", registers.group_count}};
 }
 
+Json describe_cost(const FpgaArea& area, double longest_path_ns) {
+  return {{"luts", area.luts},
+          {"flip_flops", area.flip_flops},
+          {"dsps", area.dsps},
+          {"block_rams", area.block_rams},
+          {"longest_path_ns", longest_path_ns}};
+}
+
 } // namespace
 
 Json hardware_json(const Signature& kernel, const FpgaDesign& design) {
@@ -89,12 +97,10 @@ Json hardware_json(const Signature& kernel, const FpgaDesign& design) {
           {"memories", describe_all(report.memories)},
           {"pipes", describe_all(design.pipes)},
           {"latency", or_null(report.latency)},
-          {"estimate",
-           {{"luts", report.area.luts},
-            {"flip_flops", report.area.flip_flops},
-            {"dsps", report.area.dsps},
-            {"block_rams", report.area.block_rams},
-            {"longest_path_ns", report.longest_path_ns}}},
+          {"estimate", describe_cost(report.area, report.longest_path_ns)},
+          {"synthesis", report.synthesis ? describe_cost(report.synthesis->area,
+                                                         report.synthesis->longest_path_ns)
+                                         : Json()},
           {"registers", describe(design.registers)}};
 }
 

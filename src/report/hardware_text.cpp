@@ -48,6 +48,13 @@ std::string describe(const FpgaMemory& memory) {
                      counted(memory.ports, "port"));
 }
 
+std::string describe(std::string_view source, const FpgaArea& area, double longest_path_ns) {
+  return fmt::format("  {}: {}, {}, {}, {}; longest path {:.2f} ns.\n", source,
+                     counted(area.luts, "LUT"), counted(area.flip_flops, "flip-flop"),
+                     counted(area.dsps, "DSP"), counted(area.block_rams, "block RAM"),
+                     longest_path_ns);
+}
+
 } // namespace
 
 std::string hardware_text(const Signature& kernel, const FpgaDesign& design) {
@@ -61,11 +68,10 @@ std::string hardware_text(const Signature& kernel, const FpgaDesign& design) {
   if (report.latency)
     text += fmt::format("  Latency: {} for one work-item, and the waits for memory.\n",
                         counted(*report.latency, "cycle"));
-  const FpgaArea& area = report.area;
-  return text + fmt::format("  Estimate: {}, {}, {}, {}; longest path {:.2f} ns.\n",
-                            counted(area.luts, "LUT"), counted(area.flip_flops, "flip-flop"),
-                            counted(area.dsps, "DSP"), counted(area.block_rams, "block RAM"),
-                            report.longest_path_ns);
+  text += describe("Estimate", report.area, report.longest_path_ns);
+  if (const std::optional<FpgaSynthesis>& synthesis = report.synthesis)
+    text += describe("Yosys", synthesis->area, synthesis->longest_path_ns);
+  return text;
 }
 
 } // namespace headrace::report

@@ -131,6 +131,12 @@ struct FpgaMemory {
   unsigned ports = 1;
 };
 
+/// What Yosys makes of a design.
+struct FpgaSynthesis {
+  FpgaArea area;
+  double longest_path_ns = 0;
+};
+
 struct FpgaReport {
   std::string part;
   double clock_mhz = 0;
@@ -139,6 +145,7 @@ struct FpgaReport {
   std::optional<std::uint64_t> latency; ///< Cycles for a range of one work-item.
   std::vector<FpgaLoop> loops;
   std::vector<FpgaMemory> memories;
+  std::optional<FpgaSynthesis> synthesis; ///< Added by whoever runs Yosys.
 };
 
 struct VerilogFile {

@@ -1,4 +1,4 @@
-// Random kernels must give the oracle's bits at every width, specialised or not.
+// Random kernels must give the oracle's bits at every width, specialised or not, and as hardware.
 // RANDOM_SEEDS=100-5000 runs other seeds, and the HEADRACE_DUMP settings apply.
 
 #include "cli/array.h"
@@ -24,9 +24,10 @@ namespace {
 constexpr unsigned seconds_before_hang = 120;
 
 struct Variant {
-  unsigned width; ///< 0 for the compiler's choice.
-  bool specialised;
+  unsigned width = 0; ///< 0 for the compiler's choice.
+  bool specialised = false;
   std::string cpu;
+  std::string device = "cpu";
 };
 
 /// Each seed takes every width. They take turns at being specialised, which costs the most.
@@ -47,8 +48,11 @@ std::vector<Variant> variants_for(unsigned seed) {
 std::string find_fault(const RandomKernel& kernel, const Variant& variant,
                        const Buffers& expected) {
   Settings settings = read_settings();
-  settings.devices = {"cpu"};
-  settings.cache_size = 0;
+  settings.devices = {variant.device};
+  settings.memory_stalls = 20;
+  // A simulator is built much faster with the part that all of them share in the cache.
+  if (variant.device == "cpu")
+    settings.cache_size = 0;
   settings.simd_width = variant.width;
   settings.specialise = variant.specialised ? Specialise::always : Specialise::never;
   settings.cpu = variant.cpu;
@@ -130,35 +134,44 @@ std::string describe_smallest(unsigned seed, const Variant& variant, std::string
     }
   }
   const Range& range = smallest.range;
-  return fmt::format("// RANDOM_SEEDS={}: {}\n// width {}, {}, cpu '{}'\n"
-                     "// global {}, offset {}, local {}, n {}, m {}{}\n{}",
-                     seed, fault, variant.width, variant.specialised ? "specialised" : "general",
-                     variant.cpu, fmt::join(range.global, ","), fmt::join(range.offset, ","),
-                     range.local ? fmt::format("{}", fmt::join(*range.local, ",")) : "open",
-                     smallest.n, smallest.m, smallest.is_aliased ? ", narrow is out" : "",
-                     smallest.source);
+  return fmt::format(
+      "// RANDOM_SEEDS={}: {}\n// {}, width {}, {}, cpu '{}'\n"
+      "// global {}, offset {}, local {}, n {}, m {}{}\n{}",
+      seed, fault, variant.device, variant.width, variant.specialised ? "specialised" : "general",
+      variant.cpu, fmt::join(range.global, ","), fmt::join(range.offset, ","),
+      range.local ? fmt::format("{}", fmt::join(*range.local, ",")) : "open", smallest.n,
+      smallest.m, smallest.is_aliased ? ", narrow is out" : "", smallest.source);
 }
 
-auto seeds() {
+auto seeds(const char* by_default) {
   const char* chosen = std::getenv("RANDOM_SEEDS");
-  const std::vector<std::string_view> ends = split(chosen ? chosen : "1-100", '-');
+  const std::vector<std::string_view> ends = split(chosen ? chosen : by_default, '-');
   return testing::Range(parse_number<unsigned>(ends.front()).value(),
                         parse_number<unsigned>(ends.back()).value() + 1);
 }
 
 using RandomKernels = testing::TestWithParam<unsigned>;
 
-TEST_P(RandomKernels, GiveTheSameBitsAtEveryWidth) {
-  const unsigned seed = GetParam();
+using RandomHardware = testing::TestWithParam<unsigned>;
+
+void check(unsigned seed, const std::vector<Variant>& variants) {
   const RandomKernel kernel = make_kernel(seed);
   const Buffers expected = run_scalar(kernel);
-
-  for (const Variant& variant : variants_for(seed))
+  for (const Variant& variant : variants)
     if (const std::string fault = find_fault_apart(kernel, variant, expected); !fault.empty())
       FAIL() << describe_smallest(seed, variant, fault);
 }
 
-INSTANTIATE_TEST_SUITE_P(Seed, RandomKernels, seeds(), testing::PrintToStringParamName());
+TEST_P(RandomKernels, GiveTheSameBitsAtEveryWidth) {
+  check(GetParam(), variants_for(GetParam()));
+}
+
+TEST_P(RandomHardware, GivesTheSameBitsAsTheCpu) {
+  check(GetParam(), {{.device = "cpu"}, {.device = "fpga-rtl"}});
+}
+
+INSTANTIATE_TEST_SUITE_P(Seed, RandomKernels, seeds("1-100"), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Seed, RandomHardware, seeds("1-4"), testing::PrintToStringParamName());
 
 } // namespace
 } // namespace headrace::random_kernels

@@ -22,7 +22,7 @@ module headrace_line_cache #(
     input wire [31:0] access_offset,
     input wire [8*BYTES-1:0] access_data,
     input wire [BYTES-1:0] access_mask,
-    output wire [8*BYTES-1:0] word,  // In the cycle after a read is taken.
+    output reg [8*BYTES-1:0] word,  // In the cycle after a read is taken.
 
     input wire writes_have_landed,  // The memory has all writes that were taken.
     output reg needs_writes,  // A miss is waiting for that.
@@ -134,22 +134,19 @@ module headrace_line_cache #(
   wire [5:0] word_start = access_offset[5:0] & ~WITHIN_WORD[5:0];
   wire [511:0] spread_data = {(64 / BYTES) {access_data}};
   wire [SLOT_BITS-1:0] written_slot = beat_valid || WRITES == 0 ? beat_slot : slot;
-  reg [511:0] read_line;
-  reg [5:0] read_start;
+  wire [511:0] read_line;
   genvar i;
   generate
     for (i = 0; i < 64; i = i + LANE) begin : lanes
       localparam [31:0] START = i / BYTES * BYTES;
       reg [8*LANE-1:0] copies[0:SLOTS-1];
-      always @(posedge clk) begin
+      assign read_line[8*i+:8*LANE] = copies[slot];
+      always @(posedge clk)
         if (beat_valid || (writes && word_start == START[5:0] && access_mask[i%BYTES]))
           copies[written_slot] <=
               beat_valid || WRITES == 0 ? beat[8*i+:8*LANE] : spread_data[8*i+:8*LANE];
-        if (access_valid) read_line[8*i+:8*LANE] <= copies[slot];
-      end
     end
   endgenerate
 
-  always @(posedge clk) read_start <= word_start;
-  assign word = read_line[{read_start, 3'd0}+:8*BYTES];
+  always @(posedge clk) if (access_valid) word <= read_line[{word_start, 3'd0}+:8*BYTES];
 endmodule

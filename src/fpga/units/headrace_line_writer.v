@@ -25,9 +25,15 @@ module headrace_line_writer #(
   localparam LONGEST = 8;
   localparam [31:0] WITHIN_WORD = BYTES - 1;
 
+  // The lines that wait for the bus. Their bursts say when there are any.
+  reg [575:0] beats[0:15];
+  reg [3:0] oldest_beat, vacant_beat;
+  reg [4:0] beat_count;
+  assign beat = beats[oldest_beat];
+
   // The word is registered first, since word_valid may come late in its cycle.
-  wire has_word, has_beat_room, has_burst_room, has_no_burst, unused_has_beat;
-  wire has_room = has_beat_room && has_burst_room;
+  wire has_word, has_burst_room, has_no_burst;
+  wire has_room = !beat_count[4] && has_burst_room;
   wire [31:0] offset;
   wire [8*BYTES-1:0] data;
   wire [BYTES-1:0] mask;
@@ -47,11 +53,6 @@ module headrace_line_writer #(
   wire [63:0] word_place = {64{1'b1}} >> (64 - BYTES) << (offset[5:0] & ~WITHIN_WORD[5:0]);
   wire [63:0] new_bytes = {(64 / BYTES) {mask}} & word_place;
 
-  headrace_fifo #(.BITS(576), .DEPTH(2 * LONGEST)) beats (
-      .clk(clk), .reset(reset),
-      .in_valid(emits), .in_ready(has_beat_room), .in_data({line_mask, line_data}),
-      .out_valid(unused_has_beat), .out_ready(beat_taken), .out_data(beat));
-
   headrace_burst_builder #(.LONGEST(LONGEST)) builder (
       .clk(clk), .reset(reset), .base_line(base_line),
       .line_valid(emits), .line_ready(has_burst_room), .line(line),
@@ -67,11 +68,12 @@ module headrace_line_writer #(
       line_mask <= new_bytes | (has_line && !emits ? line_mask : 64'd0);
       line <= offset[31:6];
     end
+    if (emits) beats[vacant_beat] <= {line_mask, line_data};
+    if (emits) vacant_beat <= vacant_beat + 4'd1;
+    if (beat_taken) oldest_beat <= oldest_beat + 4'd1;
+    if (emits != beat_taken) beat_count <= emits ? beat_count + 5'd1 : beat_count - 5'd1;
     has_line <= merges || (has_line && !emits);
     unacknowledged <= unacknowledged + {7'd0, burst_taken} - {7'd0, acknowledged};
-    if (reset) begin
-      has_line <= 0;
-      unacknowledged <= 0;
-    end
+    if (reset) {has_line, unacknowledged, oldest_beat, vacant_beat, beat_count} <= 0;
   end
 endmodule

@@ -10,21 +10,21 @@ module headrace_memory_port #(
     input wire [702*UNITS-1:0] from_units,
     output wire [517*UNITS-1:0] to_units,
 
-    output wire m_axi_awvalid,
+    output reg m_axi_awvalid,
     input wire m_axi_awready,
     output wire [63:0] m_axi_awaddr,
     output wire [7:0] m_axi_awlen,
     output wire [2:0] m_axi_awsize,
     output wire [1:0] m_axi_awburst,
-    output wire m_axi_wvalid,
+    output reg m_axi_wvalid,
     input wire m_axi_wready,
-    output wire [511:0] m_axi_wdata,
-    output wire [63:0] m_axi_wstrb,
-    output wire m_axi_wlast,
+    output reg [511:0] m_axi_wdata,
+    output reg [63:0] m_axi_wstrb,
+    output reg m_axi_wlast,
     input wire m_axi_bvalid,
     output wire m_axi_bready,
     input wire [1:0] m_axi_bresp,
-    output wire m_axi_arvalid,
+    output reg m_axi_arvalid,
     input wire m_axi_arready,
     output wire [63:0] m_axi_araddr,
     output wire [7:0] m_axi_arlen,
@@ -56,25 +56,25 @@ module headrace_memory_port #(
   end
 
   // Reads.
-  wire has_read_room, has_reader_room, unused_has_reader;
+  wire has_reader_room, unused_has_reader;
+  wire has_read_room = !m_axi_arvalid || m_axi_arready;
   wire reads = has_read && has_read_room && has_reader_room;
   reg [UNITS-1:0] beat_valid;
   reg [511:0] read_beat;
+  reg [61:0] read_address, write_address;
 
   headrace_arbiter #(.USERS(UNITS)) read_arbiter (
       .clk(clk), .reset(reset), .wants(wants_read & READERS), .finishes(reads), .owner(reader),
       .owner_wants(has_read));
-  headrace_fifo #(.BITS(62), .DEPTH(2)) read_addresses (
-      .clk(clk), .reset(reset), .in_valid(reads), .in_ready(has_read_room), .in_data(read_burst),
-      .out_valid(m_axi_arvalid), .out_ready(m_axi_arready),
-      .out_data({m_axi_araddr[63:6], m_axi_arlen[3:0]}));
   headrace_fifo #(.BITS(UNITS), .DEPTH(32)) readers (
       .clk(clk), .reset(reset), .in_valid(reads), .in_ready(has_reader_room), .in_data(reader),
       .out_valid(unused_has_reader), .out_ready(m_axi_rvalid && m_axi_rlast),
       .out_data(beat_owner));
 
   // Writes. A burst's address goes with its first beat.
-  wire has_address_room, has_writer_room, has_beat_room, unused_has_writer;
+  wire has_writer_room, unused_has_writer;
+  wire has_address_room = !m_axi_awvalid || m_axi_awready;
+  wire has_beat_room = !m_axi_wvalid || m_axi_wready;
   reg [3:0] beats_sent;
   reg [UNITS-1:0] acknowledged;
   wire is_first = beats_sent == 0;
@@ -84,22 +84,19 @@ module headrace_memory_port #(
   headrace_arbiter #(.USERS(UNITS)) write_arbiter (
       .clk(clk), .reset(reset), .wants(wants_write & WRITERS), .finishes(writes && is_last),
       .owner(writer), .owner_wants(has_write));
-  headrace_fifo #(.BITS(62), .DEPTH(2)) write_addresses (
-      .clk(clk), .reset(reset),
-      .in_valid(writes && is_first), .in_ready(has_address_room), .in_data(write_burst),
-      .out_valid(m_axi_awvalid), .out_ready(m_axi_awready),
-      .out_data({m_axi_awaddr[63:6], m_axi_awlen[3:0]}));
-  headrace_fifo #(.BITS(577), .DEPTH(2)) write_beats (
-      .clk(clk), .reset(reset),
-      .in_valid(writes), .in_ready(has_beat_room), .in_data({is_last, write_beat}),
-      .out_valid(m_axi_wvalid), .out_ready(m_axi_wready),
-      .out_data({m_axi_wlast, m_axi_wstrb, m_axi_wdata}));
   headrace_fifo #(.BITS(UNITS), .DEPTH(128)) writers (
       .clk(clk), .reset(reset),
       .in_valid(writes && is_first), .in_ready(has_writer_room), .in_data(writer),
       .out_valid(unused_has_writer), .out_ready(m_axi_bvalid), .out_data(acknowledged_owner));
 
   always @(posedge clk) begin
+    if (reads) read_address <= read_burst;
+    if (writes && is_first) write_address <= write_burst;
+    if (writes) {m_axi_wlast, m_axi_wstrb, m_axi_wdata} <= {is_last, write_beat};
+    m_axi_arvalid <= !reset && (reads || !has_read_room);
+    m_axi_awvalid <= !reset && ((writes && is_first) || !has_address_room);
+    m_axi_wvalid <= !reset && (writes || !has_beat_room);
+
     if (m_axi_rvalid) read_beat <= m_axi_rdata;
     beat_valid <= m_axi_rvalid && !reset ? beat_owner & READERS : 0;
     acknowledged <= m_axi_bvalid && !reset ? acknowledged_owner & WRITERS : 0;
@@ -119,8 +116,9 @@ module headrace_memory_port #(
   endgenerate
 
   // Whole lines at rising addresses.
-  assign {m_axi_araddr[5:0], m_axi_arlen[7:4], m_axi_arsize, m_axi_arburst} = {10'd0, 3'd6, 2'd1};
-  assign {m_axi_awaddr[5:0], m_axi_awlen[7:4], m_axi_awsize, m_axi_awburst} = {10'd0, 3'd6, 2'd1};
+  assign {m_axi_araddr, m_axi_arlen} = {read_address[61:4], 10'd0, read_address[3:0]};
+  assign {m_axi_awaddr, m_axi_awlen} = {write_address[61:4], 10'd0, write_address[3:0]};
+  assign {m_axi_arsize, m_axi_arburst, m_axi_awsize, m_axi_awburst} = {2{3'd6, 2'd1}};
   assign {m_axi_rready, m_axi_bready} = 2'b11;
   wire unused_responses = &{m_axi_bresp, m_axi_rresp};
 endmodule
