@@ -25,6 +25,8 @@ demo: all
 	$(HEADRACE) devices
 	$(HEADRACE) run examples/saxpy.cl 2.5 rand:float:1000000 rand:float:1000000 out:float:1000000
 	$(HEADRACE) run examples/mandelbrot.cl out:uchar:768x1024=$(BUILD)/mandelbrot.npy 255
+	$(HEADRACE) build examples/fpga/moving_average.cl --target fpga -o $(BUILD)/moving_average
+	$(HEADRACE) run examples/fpga/moving_average.cl --device fpga-rtl rand:int:4096 out:int:4096 4096
 
 test:
 	@scripts/install-packages build test
