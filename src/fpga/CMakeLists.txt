@@ -5,8 +5,9 @@ headrace_library(fpga LLVM
   SOURCES
     estimate.cpp generate.cpp messages.cpp
     prepare/accesses.cpp prepare/loop_hints.cpp prepare/range.cpp prepare/unroll.cpp
-    graph/balance.cpp graph/builder.cpp graph/fit.cpp graph/graph.cpp graph/logic.cpp
-    graph/narrow.cpp graph/operations.cpp graph/segments.cpp graph/translate.cpp graph/values.cpp
+    graph/balance.cpp graph/builder.cpp graph/cycles.cpp graph/fit.cpp graph/graph.cpp
+    graph/logic.cpp graph/narrow.cpp graph/operations.cpp graph/segments.cpp graph/translate.cpp
+    graph/values.cpp
     memory/dependences.cpp memory/forwarding.cpp memory/objects.cpp memory/orders.cpp
     memory/partition.cpp memory/ports.cpp memory/word_access.cpp
     schedule/checker.cpp schedule/explain.cpp schedule/formulate.cpp schedule/part.cpp

@@ -85,7 +85,8 @@ const char* kind_of(const Memory& memory) {
   case Storage::registers:
     return "registers";
   case Storage::streamed_buffer:
-    return "streamed buffer";
+    return any_of(memory.ports, [](const Port& port) { return port.gathers; }) ? "gathered buffer"
+                                                                               : "streamed buffer";
   case Storage::cached_buffer:
     return "cached buffer";
   }
@@ -94,7 +95,7 @@ const char* kind_of(const Memory& memory) {
 
 } // namespace
 
-FpgaReport estimate(const Kernel& kernel, ArrayRef<Pipeline> pipelines, bool has_work_items) {
+FpgaReport estimate(const Kernel& kernel, ArrayRef<Pipeline> pipelines) {
   FpgaReport report;
   std::uint64_t halves = 0;
   for (const auto [segment, pipeline] : zip(kernel.segments, pipelines)) {
@@ -109,7 +110,7 @@ FpgaReport estimate(const Kernel& kernel, ArrayRef<Pipeline> pipelines, bool has
   const Latencies latencies(kernel, pipelines);
   report.latency = latencies.of_body(std::nullopt, true);
   for (const auto [number, loop] : enumerate(kernel.loops)) {
-    if (loop.is_range && (!has_work_items || loop.report.form != FpgaLoop::Form::pipelined))
+    if (loop.is_range && (!kernel.has_work_items || loop.report.form != FpgaLoop::Form::pipelined))
       continue;
     const auto line_of = [](const FpgaLoop& each) { return each.position.line; };
     const auto place = std::ranges::upper_bound(report.loops, line_of(loop.report), {}, line_of);

@@ -8,8 +8,7 @@
 namespace headrace::fpga {
 
 /// The report on a scheduled kernel: its loops with their latencies, its memories, its longest
-/// path, and the area of its nodes' logic. `has_work_items` is false for a single task, whose
-/// loops over the range are then left out.
-FpgaReport estimate(const Kernel& kernel, llvm::ArrayRef<Pipeline> pipelines, bool has_work_items);
+/// path, and the area of its nodes' logic.
+FpgaReport estimate(const Kernel& kernel, llvm::ArrayRef<Pipeline> pipelines);
 
 } // namespace headrace::fpga

@@ -72,7 +72,7 @@ public:
     assign_ports(kernel_);
     const std::vector<Pipeline> pipelines = schedule_kernel(kernel_, timing_);
 
-    design_.report = estimate(kernel_, pipelines, has_work_items_);
+    design_.report = estimate(kernel_, pipelines);
     design_.report.part = request_.part;
     design_.report.clock_mhz = request_.clock_mhz;
     write_verilog(kernel_, pipelines, design_);
@@ -94,7 +94,7 @@ private:
       std::ranges::copy(*required, facts.local_size.begin());
       design_.max_group_size = (*required)[0] * (*required)[1] * (*required)[2];
     }
-    range_ = {summary.sees_groups, facts.local_size, design_.max_group_size};
+    range_ = {facts.local_size, design_.max_group_size};
 
     const WorkItem item = specialise(source, facts);
     Function& function = *item.function;
@@ -102,13 +102,13 @@ private:
       if (parameter.is_restrict)
         mark_distinct(argument);
     for (unsigned dimension = 0; dimension < 3; ++dimension)
-      has_work_items_ |=
+      kernel_.has_work_items |=
           !item.global_id(dimension)->use_empty() || !item.local_id(dimension)->use_empty();
 
     split_vectors(function);
     passes_.run(function, structure + ",lower-expect," + tidy + ",correlated-propagation," + tidy);
-    unroll_loops(function, passes_, tidy, has_work_items_, warnings_);
-    passes_.run(function, "loop(narrow-indvars,loop-deletion),dse," + tidy);
+    unroll_loops(function, passes_, tidy, kernel_.has_work_items, warnings_);
+    passes_.run(function, "loop(narrow-indvars,loop-deletion),gvn,dse," + tidy);
     expand_block_moves(function);
     split_vectors(function);
     passes_.run(function, "adce,simplifycfg," + structure + ",loop-simplify,lcssa");
@@ -156,6 +156,16 @@ private:
     if (function.hasFnAttribute("headrace.dataflow"))
       warnings_.add(position_, "xcl_dataflow is not followed: the functions run one after another. "
                                "To overlap them, make each a kernel and join them with pipes");
+    for (const KernelLoop& loop : kernel_.loops)
+      if (loop.is_hinted && loop.report.form == FpgaLoop::Form::sequential)
+        warnings_.add(loop.report.position,
+                      "this loop is not pipelined, because it still holds another");
+    const auto pipelines_range = [](const KernelLoop& loop) {
+      return loop.is_range && loop.report.form == FpgaLoop::Form::pipelined;
+    };
+    if (function.hasFnAttribute("headrace.pipeline_workitems") &&
+        none_of(kernel_.loops, pipelines_range))
+      warnings_.add(position_, "the work-items are not pipelined, because they still hold a loop");
     const double period_ns = timing_.period / 1000.0;
     if (design_.report.longest_path_ns > period_ns)
       warnings_.add(position_,
@@ -187,7 +197,6 @@ private:
 
   SourcePosition position_;
   RangeOptions range_;
-  bool has_work_items_ = false;
   bool synchronises_ = false;
   Kernel kernel_;
   FpgaDesign design_;

@@ -4,7 +4,7 @@ target_compile_options(fpga_operators_test PRIVATE -O1)
 
 headrace_test(fpga_compiler LLVM SOURCES graph_test.cpp schedule_test.cpp USES headrace_fpga)
 
-foreach(name acceptance kernels overlap report)
+foreach(name acceptance hints kernels overlap report)
   add_test(NAME fpga.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_property(TEST fpga.${name} PROPERTY TIMEOUT 600)
   set_property(TEST fpga.${name} PROPERTY ENVIRONMENT

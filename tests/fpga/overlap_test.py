@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import opencl
+from numpy.typing import NDArray
 
 SOURCE = (Path(__file__).resolve().parent / "overlap.cl").read_text()
 COUNT = 40
 
 
-def expected(first: np.ndarray, second: np.ndarray, out: np.ndarray) -> None:
+def expected(
+    first: NDArray[np.uint32], second: NDArray[np.uint32], out: NDArray[np.uint32]
+) -> None:
     for i in range(1, COUNT):
         out[i] = first[i - 1] + second[0]
         out[0] = first[i] + 1

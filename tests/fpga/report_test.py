@@ -2,29 +2,15 @@
 
 import unittest
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
-from command_case import CommandCase
+from hardware_case import BUILD, HardwareCase
 
-BUILD = "build k.cl --target fpga -o out"
+BENCH = Path(__file__).resolve().parents[2] / "bench" / "hardware"
 FLOAT_SUM = """float sum = 0;
   for (int i = 0; i < n; i++)
     sum += x[i];
   *x = sum;"""
-
-
-class HardwareCase(CommandCase):
-    def design(self, parameters: str, body: str, options: str = "") -> Any:
-        self.write_kernel(parameters, body)
-        return self.result(f"{BUILD} {options}")["kernels"][0]
-
-    def assert_error(self, parameters: str, body: str, error: str, options: str = "") -> None:
-        self.write_kernel(parameters, body)
-        self.assertEqual(
-            self.call(f"{BUILD} {options}", 1), ("", f"{error}\nheadrace: cannot build k.cl\n")
-        )
-        self.assertFalse(Path("out").exists())
 
 
 class ReportTest(HardwareCase):
@@ -50,8 +36,15 @@ class ReportTest(HardwareCase):
             r"  Pipelining loop 'Loop 2'.\n.*\n.*\n"
             r"  Loop 'Loop 2.1' \(k.cl:6\) is unrolled, or not needed.\n"
             r"  Memory 'p': streamed buffer, 32-bit words, 1 port.\n"
-            r"  Estimate: \d+ LUTs, \d+ flip-flops, 0 DSPs, 0 block RAMs; longest path [\d.]+ ns.\n",
+            r"  Estimate: \d+ LUTs, \d+ flip-flops, 0 DSPs, 0 block RAMs; "
+            r"longest path [\d.]+ ns.\n",
         )
+
+    def test_the_benchmarks_loops_start_an_iteration_in_every_cycle(self) -> None:
+        for name in "add", "bell", "blur_task", "count_task", "fir", "realign_task":
+            result = self.result(f"build {BENCH / name}.cl --target fpga -o out")
+            loops = result["kernels"][0]["loops"]
+            self.assertEqual({loop["ii"] for loop in loops if "ii" in loop}, {1}, name)
 
     def test_the_latency_is_that_of_the_simulation(self) -> None:
         body = """uint x = seed;
@@ -60,7 +53,7 @@ class ReportTest(HardwareCase):
           *p = x;"""
         latency = self.design("global uint *p, uint seed", body)["latency"]
         run = self.result("run k.cl --device fpga-rtl --global 1 out:1 3")
-        self.assertAlmostEqual(run["seconds"] * 200e6, latency, delta=150)
+        self.assertAlmostEqual(run["cycles"], latency, delta=150)
 
     def test_a_recurrence_is_named_with_its_line_and_delay(self) -> None:
         [loop] = self.design("global float *x, int n", FLOAT_SUM)["loops"]
@@ -81,12 +74,14 @@ class ReportTest(HardwareCase):
         [loop] = self.design("global int *p, uchar n", body)["loops"]
         limit = loop["limit"]
         self.assertEqual(loop["ii"], 2)
-        self.assertEqual(limit["cause"], "2 accesses to 'a' share a port that serves one in a cycle")
+        self.assertEqual(
+            limit["cause"], "2 accesses to 'a' share a port that serves one in a cycle"
+        )
         self.assertEqual([step["line"] for step in limit["steps"]], [4, 5])
         self.assertEqual(limit["advice"], "Cut 'a' into banks with xcl_array_partition.")
 
     def test_a_dependence_through_memory_is_named(self) -> None:
-        body = "for (int i = 0; i < n; i++) p[at[i]]++;"
+        body = "for (int i = 0; i < n; i++) p[at[i]] /= n;"
         [loop] = self.design("global int *p, global int *at, int n", body)["loops"]
         self.assertEqual(
             loop["limit"]["cause"],

@@ -1,8 +1,9 @@
 #include "fpga/graph/balance.h"
 
 #include "fpga/graph/builder.h"
+#include "fpga/graph/cycles.h"
 
-#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <set>
 
@@ -17,45 +18,6 @@ constexpr unsigned load_lateness = 16;
 
 bool is_associative(Op op) {
   return op == Op::add || op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor;
-}
-
-/// For each node, a number that it shares with just those on a cycle with it. This is Kosaraju's
-/// algorithm, where a read also has the write of its variable as an input.
-std::vector<NodeId> find_cycles(const Segment& segment) {
-  const std::size_t count = segment.nodes.size();
-  using Edges = std::vector<SmallVector<NodeId, 3>>;
-  Edges inputs(count);
-  Edges users(count);
-  DenseMap<unsigned, NodeId> writes;
-  for (const auto [id, node] : enumerate(segment.nodes))
-    if (node.op == Op::write && segment.repeats)
-      writes[node.index] = id;
-  for (const auto [id, node] : enumerate(segment.nodes)) {
-    inputs[id] = node.inputs;
-    if (node.op == Op::read && writes.contains(node.index))
-      inputs[id].push_back(writes[node.index]);
-    for (const NodeId input : inputs[id])
-      users[input].push_back(id);
-  }
-
-  std::vector<bool> is_seen(count);
-  const auto search = [&](NodeId start, Edges& edges, const auto& finish) {
-    for (SmallVector<NodeId> path(is_seen[start] ? 0 : 1, start); !path.empty();) {
-      is_seen[path.back()] = true;
-      if (edges[path.back()].empty())
-        finish(path.pop_back_val());
-      else if (const NodeId next = edges[path.back()].pop_back_val(); !is_seen[next])
-        path.push_back(next);
-    }
-  };
-  std::vector<NodeId> finished;
-  for (NodeId id = 0; id < count; ++id)
-    search(id, inputs, [&](NodeId each) { finished.push_back(each); });
-  is_seen.assign(count, false);
-  std::vector<NodeId> cycles(count);
-  for (const NodeId id : reverse(finished))
-    search(id, users, [&](NodeId each) { cycles[each] = id; });
-  return cycles;
 }
 
 class Balancer {

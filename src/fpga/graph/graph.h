@@ -90,6 +90,7 @@ struct Variable {
   /// If it is a control register, and so never written here, the byte offset of its lowest bit.
   std::optional<std::uint32_t> control_offset = std::nullopt;
   bool starts_clear = false;
+  std::optional<unsigned> memory = std::nullopt; ///< Of which it holds a word that is forwarded.
 };
 
 /// One use of a memory or a pipe.
@@ -98,8 +99,8 @@ struct Access {
   unsigned port = 0;
   std::optional<unsigned> site; ///< An index of Kernel::sites.
   bool blocks = true;
-  /// In bytes, from one iteration to the next, if it is always the same.
-  std::optional<std::int64_t> stride;
+  Pattern pattern = Pattern::indirect;
+  unsigned field = 0; ///< Stores to a buffer never overlap if they differ in this.
 };
 
 /// Access `to` must follow the access `from` that came `distance` iterations before it.
@@ -125,7 +126,8 @@ unsigned live_bits(const Node& node, const Segment& segment);
 struct KernelLoop {
   FpgaLoop report;
   std::optional<unsigned> parent;
-  bool is_range = false; ///< Whether it counts work-items or groups, and is not in the source.
+  bool is_hinted = false; ///< Whether the source asks for it to be pipelined.
+  bool is_range = false;  ///< Whether it counts work-items or groups, and is not in the source.
 };
 
 /// A kernel as a graph of operations with exact widths. It starts with its first segment.
@@ -139,6 +141,7 @@ struct Kernel {
   std::vector<FpgaSite> sites;
   std::vector<KernelLoop> loops;
   FpgaRegisters registers;
+  bool has_work_items = false; ///< Whether it uses their ids. If not, it is a single task.
   /// Whether buffers may overlap, so that it needs a mode that keeps their accesses in order.
   bool has_ordered_mode = false;
 };

@@ -89,7 +89,7 @@ private:
         go_to(*target, arrivals, target == blocks.front());
     for (const Instruction* instruction : kept) {
       start(*instruction);
-      values_.keep(*instruction, builder_.constant(1, 1), values_.of(*instruction));
+      values_.export_value(*instruction);
     }
     return values_.finish_segment();
   }
@@ -215,7 +215,7 @@ private:
         std::optional<FpgaSite> site;
         if (object->kind == Object::Kind::buffer)
           site = {.is_write = stored.has_value(), .bytes = bytes, .parameter = object->parameter};
-        return add_access({.target = memory, .stride = dependences_.stride(instruction)},
+        return add_access({.target = memory, .pattern = dependences_.pattern(instruction)},
                           instruction, object, site);
       };
       const NodeId own =

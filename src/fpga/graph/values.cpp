@@ -51,9 +51,14 @@ NodeId Values::make(const Value& value) {
   if (frontend::as_primitive(value))
     return make_query(value);
 
-  const auto [variable, width, low, is_signed] = home_of(value);
+  const auto [variable, width, low, is_signed, known] = home_of(value);
   const NodeId kept = builder.read(variable, kernel_.variables[variable].width);
-  return builder.resize(builder.concat({builder.constant(low, 0), kept}), width, is_signed);
+  const NodeId whole =
+      builder.resize(builder.concat({builder.constant(low, 0), kept}), width, is_signed);
+  if (!known)
+    return whole;
+  return builder.either(builder.both(whole, builder.constant(~known->Zero)),
+                        builder.constant(known->One));
 }
 
 NodeId Values::make_constant(const Constant& constant) {
@@ -120,6 +125,12 @@ void Values::keep(const Value& value, NodeId enable, NodeId node) {
   const Home home = home_of(value);
   const NodeId bits = builder.slice(node, home.low, kernel_.variables[home.variable].width);
   builder.effect(Op::write, home.variable, {enable, bits});
+}
+
+void Values::export_value(const Value& value) {
+  const NodeId node = of(value);
+  keep(value, builder.constant(1, 1), node);
+  homes_[&value].known = builder.known(node);
 }
 
 } // namespace headrace::fpga

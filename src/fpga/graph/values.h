@@ -29,6 +29,9 @@ public:
   /// Puts `node` in the variable from which other segments and iterations get `value`.
   void keep(const llvm::Value& value, NodeId enable, NodeId node);
 
+  /// The same for a value that is computed here, whose known bits then stay known.
+  void export_value(const llvm::Value& value);
+
   NodeId control(const std::string& name, std::uint32_t offset, unsigned width);
   /// Whether `of` can give an instruction in any segment, with no variable.
   [[nodiscard]] bool is_everywhere(const llvm::Instruction& instruction) const;
@@ -40,6 +43,8 @@ private:
     unsigned width = 0; ///< Of the value.
     unsigned low = 0;
     bool is_signed = false;
+    /// What the segment that computes it knows. Of a phi nothing is known in time.
+    std::optional<llvm::KnownBits> known;
   };
 
   Home home_of(const llvm::Value& value);

@@ -25,6 +25,21 @@ std::int64_t fixed_part(const SCEV* offset) {
   return sum;
 }
 
+/// Whether a value that is loaded in `loop` goes into `address`, other than by steering a choice.
+bool is_made_from_data(const Value& address, const Loop& loop) {
+  SmallPtrSet<const Value*, 16> seen;
+  for (SmallVector<const Value*> pending{&address}; !pending.empty();) {
+    const auto* step = dyn_cast<Instruction>(pending.pop_back_val());
+    if (!step || !loop.contains(step) || step->getType()->isIntegerTy(1) ||
+        !seen.insert(step).second)
+      continue;
+    if (step->mayReadFromMemory())
+      return true;
+    append_range(pending, step->operand_values());
+  }
+  return false;
+}
+
 } // namespace
 
 Dependences::Footprint Dependences::footprint(const Instruction& access) {
@@ -54,8 +69,46 @@ Dependences::Footprint Dependences::footprint(const Instruction& access) {
   return print;
 }
 
-std::optional<std::int64_t> Dependences::stride(const Instruction& access) {
-  return footprint(access).stride;
+Pattern Dependences::pattern(const Instruction& access) {
+  const Footprint print = footprint(access);
+  if (print.stride == 0)
+    return Pattern::steady;
+  if (print.stride > 0 && print.stride <= line_bytes)
+    return Pattern::rising;
+  const Loop* loop = loops_.getLoopFor(access.getParent());
+  const auto* recurrence = dyn_cast<SCEVAddRecExpr>(print.variable);
+  if (recurrence && recurrence->getLoop() == loop && recurrence->isAffine())
+    return Pattern::strided;
+  return !loop || is_made_from_data(*getLoadStorePointerOperand(&access), *loop)
+             ? Pattern::indirect
+             : Pattern::wandering;
+}
+
+bool Dependences::are_apart(const Instruction& first, const Instruction& second) {
+  return never_meet(footprint(first), footprint(second));
+}
+
+/// Whether each loop round an access steps beyond all that the loops inside it have touched.
+bool Dependences::never_returns(const Footprint& print, const Loop& innermost,
+                                function_ref<bool(const Loop&)> is_ignored) {
+  const SCEV* rest = print.variable;
+  const SCEV* extent = evolution_.getConstant(rest->getType(), print.bytes);
+  for (const Loop* loop = &innermost; loop && !is_ignored(*loop); loop = loop->getParentLoop()) {
+    const auto* recurrence = dyn_cast<SCEVAddRecExpr>(rest);
+    if (!recurrence || recurrence->getLoop() != loop || !recurrence->isAffine() ||
+        !evolution_.isLoopInvariant(print.root, loop) || !evolution_.isLoopInvariant(extent, loop))
+      return false;
+    const SCEV* step = recurrence->getStepRecurrence(evolution_);
+    const auto* spare = dyn_cast<SCEVConstant>(evolution_.getMinusSCEV(step, extent));
+    const SCEV* repeats = evolution_.getBackedgeTakenCount(loop);
+    if (!spare || spare->getAPInt().isNegative() || isa<SCEVCouldNotCompute>(repeats))
+      return false;
+    extent = evolution_.getAddExpr(
+        extent,
+        evolution_.getMulExpr(step, evolution_.getTruncateOrZeroExtend(repeats, step->getType())));
+    rest = recurrence->getStart();
+  }
+  return true;
 }
 
 /// Whether they are different fields of the elements of an array, whichever elements.
@@ -115,7 +168,9 @@ std::optional<unsigned> Dependences::distance(const Instruction& earlier, const 
 }
 
 bool Dependences::feeds(const Instruction& store, const Instruction& load, const Object& object) {
-  if (never_meet(footprint(store), footprint(load)))
+  const Footprint written = footprint(store);
+  const Footprint read = footprint(load);
+  if (never_meet(written, read))
     return false;
   // Within one innermost loop the addresses tell. Anywhere else, any path is taken to feed.
   const Loop* home = loops_.getLoopFor(store.getParent());
@@ -125,6 +180,19 @@ bool Dependences::feeds(const Instruction& store, const Instruction& load, const
   const bool counts_directly = !share_loop || meet_at_once(store, load);
   if (counts_directly && store.getParent() == load.getParent() && store.comesBefore(&load))
     return true;
+
+  // An element that is changed in place, once, is never read back.
+  const auto is_ignored = [&](const Loop& loop) {
+    for (const Loop* outer = &loop; outer; outer = outer->getParentLoop())
+      if (!is_parallel(*outer, store, load, object))
+        return false;
+    return true;
+  };
+  const bool is_in_place = written.root == read.root && written.variable == read.variable &&
+                           written.fixed == read.fixed && written.bytes == read.bytes;
+  if (share_loop && is_in_place && load.getParent() == store.getParent() &&
+      never_returns(written, *home, is_ignored))
+    return false;
 
   // A step is a block, and whether the way to it has left the store's loop.
   using Step = std::pair<const BasicBlock*, unsigned>;

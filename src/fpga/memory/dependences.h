@@ -16,8 +16,11 @@ public:
   Dependences(const llvm::LoopInfo& loops, llvm::ScalarEvolution& evolution, bool synchronises)
       : loops_(loops), evolution_(evolution), synchronises_(synchronises) {}
 
-  /// How far an access moves in an iteration of its innermost loop, if that is constant.
-  std::optional<std::int64_t> stride(const llvm::Instruction& access);
+  /// How an access moves in its innermost loop.
+  Pattern pattern(const llvm::Instruction& access);
+
+  /// Whether two accesses never overlap, in whichever iterations.
+  bool are_apart(const llvm::Instruction& first, const llvm::Instruction& second);
 
   /// Whether two accesses in one pass through a segment may overlap.
   bool meet_at_once(const llvm::Instruction& first, const llvm::Instruction& second);
@@ -41,6 +44,8 @@ private:
   };
 
   Footprint footprint(const llvm::Instruction& access);
+  bool never_returns(const Footprint& print, const llvm::Loop& innermost,
+                     llvm::function_ref<bool(const llvm::Loop&)> is_ignored);
   static bool never_meet(const Footprint& first, const Footprint& second);
   [[nodiscard]] bool is_parallel(const llvm::Loop& loop, const llvm::Instruction& first,
                                  const llvm::Instruction& second, const Object& object) const;

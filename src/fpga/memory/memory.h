@@ -25,6 +25,15 @@ enum class Storage {
   cached_buffer,
 };
 
+/// How an address moves from one iteration to the next.
+enum class Pattern {
+  steady,
+  rising,    ///< By at most a line.
+  strided,   ///< By any other step that is always the same.
+  wandering, ///< By other arithmetic on counters, as at a clamped edge.
+  indirect,  ///< As data says.
+};
+
 /// What serves one access a cycle. For a buffer it is a unit on the bus.
 struct Port {
   bool reads = false;
@@ -32,6 +41,7 @@ struct Port {
   unsigned users = 0; ///< Accesses in the whole kernel.
   unsigned lines = 0; ///< That a buffer's unit keeps.
   bool reads_ahead = false;
+  bool gathers = false; ///< Whether its loads wait for memory in the pipeline, many at once.
 };
 
 /// A buffer, or one bank of an array on the chip.
@@ -47,6 +57,7 @@ struct Memory {
   unsigned banks = 1;
   std::vector<llvm::APInt> contents; ///< Of a constant table.
   FpgaRegisters::Argument buffer;
+  bool is_constant = false; ///< Whether it is a buffer in the constant address space.
   std::vector<Port> ports;
 
   [[nodiscard]] bool is_buffer() const { return storage >= Storage::streamed_buffer; }

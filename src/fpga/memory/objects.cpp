@@ -61,7 +61,7 @@ Objects::Objects(const Function& function, const ObjectFacts& facts, Kernel& ker
     }
   }
   for (auto [object, shape] : zip(objects_, shapes)) {
-    object.partition = facts.partitions.lookup(object.root->getName());
+    object.partition = facts.partitions.lookup(object.root->getName().split(".sroa").first);
     if ((object.is_read || object.is_written) && object.kind != Object::Kind::parameter)
       add_memories(object, shape, kernel);
   }
@@ -112,6 +112,8 @@ void Objects::add_memories(Object& object, Memory memory, Kernel& kernel) const 
     memory.storage = Storage::streamed_buffer;
     memory.lane_bytes = 1;
     memory.buffer = object.registers;
+    memory.is_constant =
+        object.root->getType()->getPointerAddressSpace() == frontend::constant_space;
     kernel.memories.push_back(memory);
     return;
   }

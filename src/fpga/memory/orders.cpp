@@ -1,10 +1,25 @@
 #include "fpga/memory/orders.h"
 
+#include <llvm/ADT/IntEqClasses.h>
 #include <llvm/IR/Instructions.h>
 
 using namespace llvm;
 
 namespace headrace::fpga {
+namespace {
+
+void number_fields(ArrayRef<const SourceAccess*> stores, Kernel& kernel, Dependences& dependences) {
+  IntEqClasses fields(stores.size());
+  for (const auto [second, store] : enumerate(stores))
+    for (unsigned first = 0; first < second; ++first)
+      if (!dependences.are_apart(*stores[first]->instruction, *store->instruction))
+        fields.join(first, second);
+  fields.compress();
+  for (const auto [index, store] : enumerate(stores))
+    kernel.accesses[store->access].field = fields[index];
+}
+
+} // namespace
 
 std::vector<Order> find_orders(ArrayRef<SourceAccess> accesses, bool repeats, const Kernel& kernel,
                                Dependences& dependences) {
@@ -47,6 +62,7 @@ std::vector<Order> find_orders(ArrayRef<SourceAccess> accesses, bool repeats, co
 
 void choose_buffer_storage(ArrayRef<SourceAccess> accesses, Kernel& kernel,
                            Dependences& dependences) {
+  DenseMap<const Object*, std::vector<const SourceAccess*>> stores;
   for (const SourceAccess& store : accesses) {
     if (!isa<StoreInst>(store.instruction))
       continue;
@@ -57,7 +73,11 @@ void choose_buffer_storage(ArrayRef<SourceAccess> accesses, Kernel& kernel,
     };
     if (storage == Storage::streamed_buffer && any_of(accesses, is_fed))
       storage = Storage::cached_buffer;
+    if (store.object->kind == Object::Kind::buffer)
+      stores[store.object].push_back(&store);
   }
+  for (const auto& [_, own] : stores)
+    number_fields(own, kernel, dependences);
 }
 
 bool needs_ordered_mode(const Objects& objects, const FpgaRequest& request) {

@@ -15,7 +15,8 @@ struct SourceAccess {
 std::vector<Order> find_orders(llvm::ArrayRef<SourceAccess> accesses, bool repeats,
                                const Kernel& kernel, Dependences& dependences);
 
-/// Gives a cache to each buffer in which a load may read what a store wrote.
+/// Gives a cache to each buffer in which a load may read what a store wrote, and sorts the stores
+/// to each buffer into fields.
 void choose_buffer_storage(llvm::ArrayRef<SourceAccess> accesses, Kernel& kernel,
                            Dependences& dependences);
 

@@ -76,6 +76,7 @@ std::vector<KernelLoop> list_source_loops(Function& kernel) {
                    .form = FpgaLoop::Form::unrolled,
                    .target_ii = asked_ii(*loop).value_or(1),
                    .trips = integer_of(findOptionMDForLoop(loop, "headrace.trips"), 2)}};
+    entry.is_hinted = asked_ii(*loop).has_value();
     const unsigned ordinal = ++children[outer];
     if (entry.report.name.empty())
       entry.report.name =

@@ -56,6 +56,18 @@ public:
     return counters;
   }
 
+  /// Counts along with a loop, as a group and a place in it.
+  std::pair<Value*, Value*> divide(Value* counter, Value* group_size) {
+    Level& level = *find_if(levels_, [&](const Level& each) { return each.counter == counter; });
+    IRBuilder<> top(level.counter);
+    level.group_size = group_size;
+    level.group = top.CreatePHI(top.getInt32Ty(), 2, "group_id");
+    level.place = top.CreatePHI(top.getInt32Ty(), 2, "local_id");
+    for (PHINode* phi : {level.group, level.place})
+      phi->addIncoming(top.getInt32(0), level.counter->getIncomingBlock(0));
+    return {level.group, level.place};
+  }
+
   void close() {
     builder_.CreateBr(body_);
     builder_.SetInsertPoint(new_block("next"));
@@ -63,7 +75,15 @@ public:
       BranchInst::Create(builder_.GetInsertBlock(), end->getIterator());
       end->eraseFromParent();
     }
-    for (const auto& [counter, count, kind] : reverse(levels_)) {
+    for (const auto& [counter, count, kind, group_size, group, place] : reverse(levels_)) {
+      if (group_size) {
+        Value* further = builder_.CreateAdd(place, builder_.getInt32(1));
+        Value* wraps = builder_.CreateICmpUGE(further, group_size);
+        place->addIncoming(builder_.CreateSelect(wraps, builder_.getInt32(0), further),
+                           builder_.GetInsertBlock());
+        group->addIncoming(builder_.CreateAdd(group, builder_.CreateZExt(wraps, group->getType())),
+                           builder_.GetInsertBlock());
+      }
       Value* next = builder_.CreateAdd(counter, builder_.getInt32(1), "", true, true);
       counter->addIncoming(next, builder_.GetInsertBlock());
       BasicBlock* after = new_block("next");
@@ -79,6 +99,9 @@ private:
     PHINode* counter;
     Value* count;
     RangeLoop kind;
+    Value* group_size = nullptr;
+    PHINode* group = nullptr;
+    PHINode* place = nullptr;
   };
 
   BasicBlock* new_block(const Twine& name) {
@@ -98,6 +121,35 @@ private:
   std::vector<Level> levels_;
 };
 
+struct Ids {
+  Index3 group{};
+  Index3 local{};
+  Index3 place{}; ///< The global id, less the offset.
+};
+
+Index3 ask_all(LoopNest& nest, Primitive primitive) {
+  return {nest.ask(primitive, 0), nest.ask(primitive, 1), nest.ask(primitive, 2)};
+}
+
+Ids run_by_rows(LoopNest& nest, const Index3& sizes) {
+  Ids ids{.place = nest.open(ask_all(nest, Primitive::global_size), RangeLoop::work_items)};
+  for (auto [group, local, place, size] : zip(ids.group, ids.local, ids.place, sizes))
+    std::tie(group, local) = nest.divide(place, size);
+  return ids;
+}
+
+/// A function that `is_cut` at its barriers has its own loops over work-items. It takes the sizes
+/// for the local ids, and the global ids of the first work-item.
+Ids run_by_groups(LoopNest& nest, const Index3& sizes, bool is_cut) {
+  Ids ids{.group = nest.open(ask_all(nest, Primitive::group_count), RangeLoop::groups)};
+  for (auto [place, group, size] : zip(ids.place, ids.group, sizes))
+    place = nest.builder().CreateMul(group, size);
+  ids.local = is_cut ? sizes : nest.open(sizes, RangeLoop::work_items);
+  for (auto [place, local] : zip(ids.place, ids.local))
+    place = is_cut ? place : nest.builder().CreateAdd(place, local, "", true, true);
+  return ids;
+}
+
 transform::WorkItem cut_at_barriers(const transform::WorkItem& item, const RangeOptions& options,
                                     transform::LlvmPasses& passes) {
   transform::prepare_for_widening(*item.function, passes, /*small_buffers=*/true);
@@ -111,38 +163,29 @@ transform::WorkItem cut_at_barriers(const transform::WorkItem& item, const Range
 Function& run_whole_range(const transform::WorkItem& original, const RangeOptions& options,
                           transform::LlvmPasses& passes) {
   const bool has_barrier = any_of(instructions(*original.function), transform::is_barrier);
+  const bool has_local_memory = any_of(original.function->args(), [](const llvm::Argument& each) {
+    return each.getType()->isPointerTy() &&
+           each.getType()->getPointerAddressSpace() == frontend::local_space && !each.use_empty();
+  });
   const transform::WorkItem item =
       has_barrier ? cut_at_barriers(original, options, passes) : original;
   LoopNest nest(*item.function);
-  IRBuilder<>& builder = nest.builder();
-
   Index3 sizes{};
-  Index3 group_counts{};
+  for (const auto [dimension, known] : enumerate(options.local_size))
+    sizes[dimension] =
+        known ? nest.builder().getInt32(*known) : nest.ask(Primitive::local_size, dimension);
+  const Ids ids = has_barrier || has_local_memory ? run_by_groups(nest, sizes, has_barrier)
+                                                  : run_by_rows(nest, sizes);
+
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    const auto known = options.local_size[dimension];
-    sizes[dimension] = !options.sees_groups ? nest.ask(Primitive::global_size, dimension)
-                       : known              ? builder.getInt32(*known)
-                                            : nest.ask(Primitive::local_size, dimension);
-    group_counts[dimension] =
-        options.sees_groups ? nest.ask(Primitive::group_count, dimension) : builder.getInt32(1);
-  }
-  const Index3 group = nest.open(group_counts, RangeLoop::groups);
-  Index3 first{};
-  for (unsigned dimension = 0; dimension < 3; ++dimension)
-    first[dimension] = builder.CreateAdd(nest.ask(Primitive::global_offset, dimension),
-                                         builder.CreateMul(group[dimension], sizes[dimension]));
-  // A function that is cut at its barriers has its own loops, and takes the size for the local id.
-  const Index3 local = has_barrier ? sizes : nest.open(sizes, RangeLoop::work_items);
-  for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    item.local_id(dimension)->replaceAllUsesWith(local[dimension]);
+    item.local_id(dimension)->replaceAllUsesWith(ids.local[dimension]);
     item.global_id(dimension)->replaceAllUsesWith(
-        has_barrier
-            ? first[dimension]
-            : builder.CreateAdd(first[dimension], local[dimension], "global_id", true, true));
+        nest.builder().CreateAdd(nest.ask(Primitive::global_offset, dimension),
+                                 ids.place[dimension], "global_id", true, true));
   }
   for (const auto [index, query] : enumerate(item.queries))
     item.query(index)->replaceAllUsesWith(query.primitive == Primitive::group_id
-                                              ? group[query.dimension]
+                                              ? ids.group[query.dimension]
                                               : nest.ask(query.primitive, query.dimension));
   nest.close();
   return *item.function;

@@ -87,8 +87,7 @@ Choice choose(const Loop& loop, unsigned trips, bool has_work_items) {
                                                                    : nullptr;
     if (!reason)
       return {.count = count};
-    return {0, fmt::format("this loop is not unrolled{}, because {}",
-                           is_asked_for ? "" : ", so the one round it is not pipelined", reason)};
+    return {0, fmt::format("this loop is not unrolled, because {}", reason)};
   }
   const bool is_nested = loop.getParentLoop() || has_work_items;
   const bool gains = body.indexes_small_array || (is_nested && trips <= most_trips_unasked);

@@ -49,7 +49,8 @@ public:
 private:
   void add_unit(const Memory& memory, const fpga::Port& port, const Netlist::PortWires& wires) {
     module_.comment(fmt::format("Buffer '{}'", memory.name));
-    Instance unit = netlist_.start_unit("headrace_buffer_unit", memory.name + "_unit");
+    Instance unit = netlist_.start_unit(
+        port.gathers ? "headrace_gather_unit" : "headrace_buffer_unit", memory.name + "_unit");
     const auto output = [&](const std::string& name, unsigned width) {
       const Expr wire = module_.declare_wire(module_.fresh_name(unit.name + "_" + name), width);
       return unit.outputs.emplace_back(name, wire).second;
@@ -71,11 +72,12 @@ private:
     readers_.setBitVal(place, port.reads);
     writers_.setBitVal(place, port.writes);
 
-    unit.parameters = {{"READS", number(32, port.reads)},
-                       {"WRITES", number(32, port.writes)},
-                       {"BYTES", number(32, memory.word_bytes)},
-                       {"LINES", number(32, port.lines)},
-                       {"AHEAD", number(32, port.reads_ahead)}};
+    unit.parameters = {{"BYTES", number(32, memory.word_bytes)}};
+    if (!port.gathers)
+      unit.parameters.insert(unit.parameters.end(), {{"READS", number(32, port.reads)},
+                                                     {"WRITES", number(32, port.writes)},
+                                                     {"LINES", number(32, port.lines)},
+                                                     {"AHEAD", number(32, port.reads_ahead)}});
     unit.inputs.insert(
         unit.inputs.end(),
         {{"base", netlist_.control_bits(memory.buffer.offset, 64)},
@@ -96,11 +98,12 @@ private:
     idles_.push_back(output("idle", 1));
     from_units_.push_back(output("to_port", unit_to_port_bits));
     module_.items.emplace_back(std::move(unit));
-    netlist_.area += buffer_unit_area({.reads = port.reads,
-                                       .writes = port.writes,
-                                       .bytes = memory.word_bytes,
-                                       .lines = port.lines,
-                                       .ahead = port.reads_ahead});
+    netlist_.area += port.gathers ? gather_unit_area(memory.word_bytes)
+                                  : buffer_unit_area({.reads = port.reads,
+                                                      .writes = port.writes,
+                                                      .bytes = memory.word_bytes,
+                                                      .lines = port.lines,
+                                                      .ahead = port.reads_ahead});
   }
 
   void watch(const Request& request, const Expr& size) {

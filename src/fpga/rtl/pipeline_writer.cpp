@@ -198,7 +198,7 @@ private:
       request.lanes = input(3);
       stores_to_buffer_ |= memory.is_buffer();
     } else {
-      const unsigned arrival = stage + load_latency(memory);
+      const unsigned arrival = stage + load_latency(access, kernel_);
       request.awaits = all_of({valid(arrival), at(node.inputs[0], arrival)});
       define(id, port.word, arrival);
     }

@@ -57,7 +57,7 @@ Handshake add_control(Netlist& netlist) {
 }
 
 void declare_variables(Netlist& netlist) {
-  for (const auto& [name, width, control_offset, _] : netlist.kernel.variables) {
+  for (const auto& [name, width, control_offset, starts_clear, memory] : netlist.kernel.variables) {
     Expr& variable = netlist.variables.emplace_back();
     if (width != 0)
       variable = control_offset

@@ -78,8 +78,13 @@ void explain_recurrence(FpgaLimit& limit, const Obstacle& obstacle, const Segmen
                                ? "the iteration before"
                                : fmt::format("{} iterations before", obstacle.distance);
   const Node* variable = find(Op::read);
-  if (const Node* store = find(Op::store); store && !variable) {
-    const std::string& name = target_name(*store, kernel);
+  std::optional<unsigned> memory;
+  if (variable)
+    memory = kernel.variables[variable->index].memory;
+  else if (const Node* store = find(Op::store))
+    memory = kernel.accesses[store->index].target;
+  if (memory) {
+    const std::string& name = kernel.memories[*memory].name;
     limit.cause =
         fmt::format("an iteration may use an element of '{}' that was used {}", name, when);
     limit.advice = fmt::format("If it never does, say so with xcl_dependence. Otherwise keep the "

@@ -16,10 +16,12 @@ constexpr std::uint64_t deepest_block_ram = 1024;
 /// Levels of LUTs from an enable that may stall the pipeline to the registers that it holds.
 constexpr int stall_levels = 4;
 
-Problem::Operation memory_operation(const Memory& memory, const Port& port, bool is_load,
+Problem::Operation memory_operation(const Access& access, bool is_load, const Kernel& kernel,
                                     const Part& part) {
+  const Memory& memory = kernel.memories[access.target];
+  const Port& port = memory.ports[access.port];
   Problem::Operation operation{.delay = part.multiplexer(port.users), .output_delay = 0};
-  operation.latency = is_load ? load_latency(memory) : 0;
+  operation.latency = is_load ? load_latency(access, kernel) : 0;
   if (memory.is_buffer()) {
     operation.delay += 2 * part.lut;
     operation.output_delay = 2 * part.lut;
@@ -40,11 +42,8 @@ Problem::Operation operation_of(const Node& node, const Segment& segment, const 
                                 const Part& part) {
   switch (node.op) {
   case Op::load:
-  case Op::store: {
-    const Access& access = kernel.accesses[node.index];
-    const Memory& memory = kernel.memories[access.target];
-    return memory_operation(memory, memory.ports[access.port], node.op == Op::load, part);
-  }
+  case Op::store:
+    return memory_operation(kernel.accesses[node.index], node.op == Op::load, kernel, part);
   case Op::receive:
   case Op::send:
     return {.delay = stall_levels * part.lut, .output_delay = part.lut};
@@ -66,14 +65,15 @@ unsigned gap_between(const Node& first, const Node& second, const Kernel& kernel
   if (first.op == Op::store)
     return 1;
   // A RAM gives the old word to a read in the cycle of a write. A unit may fetch it late.
-  const Memory& memory = kernel.memories[target];
-  return memory.is_buffer() ? load_latency(memory) : 0;
+  return kernel.memories[target].is_buffer() ? load_latency(kernel.accesses[first.index], kernel)
+                                             : 0;
 }
 
 } // namespace
 
-unsigned load_latency(const Memory& memory) {
-  return memory.is_buffer() ? unit_latency : 1;
+unsigned load_latency(const Access& access, const Kernel& kernel) {
+  const Memory& memory = kernel.memories[access.target];
+  return memory.ports[access.port].gathers ? gather_latency : memory.is_buffer() ? unit_latency : 1;
 }
 
 Problem formulate(const Segment& segment, const Kernel& kernel, const Timing& timing) {

@@ -22,6 +22,6 @@ struct Pipeline {
 std::vector<Pipeline> schedule_kernel(Kernel& kernel, const Timing& timing);
 
 /// Cycles from the stage of a load to that of its word.
-unsigned load_latency(const Memory& memory);
+unsigned load_latency(const Access& access, const Kernel& kernel);
 
 } // namespace headrace::fpga

@@ -66,7 +66,7 @@ module headrace_memory_port #(
   headrace_arbiter #(.USERS(UNITS)) read_arbiter (
       .clk(clk), .reset(reset), .wants(wants_read & READERS), .finishes(reads), .owner(reader),
       .owner_wants(has_read));
-  headrace_fifo #(.BITS(UNITS), .DEPTH(32)) readers (
+  headrace_fifo #(.BITS(UNITS), .DEPTH(128)) readers (
       .clk(clk), .reset(reset), .in_valid(reads), .in_ready(has_reader_room), .in_data(reader),
       .out_valid(unused_has_reader), .out_ready(m_axi_rvalid && m_axi_rlast),
       .out_data(beat_owner));

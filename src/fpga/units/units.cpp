@@ -55,6 +55,10 @@ FpgaArea buffer_unit_area(const BufferUnit& unit) {
   return area;
 }
 
+FpgaArea gather_unit_area(unsigned bytes) {
+  return {.luts = 2600 + 16 * bytes, .flip_flops = 1300 + 8 * bytes};
+}
+
 FpgaArea memory_port_area(unsigned readers, unsigned writers) {
   return {.luts = (readers > 0 ? 160 : 0) + 30 * readers + (writers > 0 ? 1100 : 0) + 250 * writers,
           .flip_flops = (readers > 0 ? 600U : 0U) + (writers > 0 ? 680U : 0U)};

@@ -5,13 +5,16 @@
 #include <string_view>
 #include <vector>
 
-// The modules that are the same in every design: headrace_buffer_unit, headrace_memory_port,
-// headrace_control and headrace_fifo. Each one's Verilog file describes its ports.
+// The modules that are the same in every design: headrace_buffer_unit, headrace_gather_unit,
+// headrace_memory_port, headrace_control and headrace_fifo. Each one's file describes its ports.
 
 namespace headrace::fpga {
 
 /// Cycles from a buffer unit's request to its response, on a hit.
 constexpr unsigned unit_latency = 4;
+
+/// The same for headrace_gather_unit, with a memory that answers in 64 cycles.
+constexpr unsigned gather_latency = 78;
 
 /// The bundles that join a buffer unit to the memory port.
 constexpr unsigned unit_to_port_bits = 702;
@@ -31,6 +34,7 @@ struct BufferUnit {
 
 // Estimates, fitted to what Yosys makes for a 7-series part. LUTs that hold memory count as LUTs.
 FpgaArea buffer_unit_area(const BufferUnit& unit);
+FpgaArea gather_unit_area(unsigned bytes);
 FpgaArea memory_port_area(unsigned readers, unsigned writers);
 FpgaArea control_area(unsigned words);
 

@@ -1,5 +1,5 @@
 // run: --global 1 rand:int:500 rand:int:500 rand:int:100 500
-// ii: 1 6
+// ii: 1 2
 // memory: y streamed buffer
 // memory: counts cached buffer
 // A buffer is streamed while it is changed in place, and cached where a store is read back.

@@ -1,5 +1,5 @@
 // run: --global 64 rand:ulong:128 out:ulong:1024
-// ii: 8
+// ii: 2
 // Each integer built-in, on all 64 bits.
 kernel void integers(global const ulong2 *in, global ulong2 *out) {
   int id = get_global_id(0);
