@@ -12,3 +12,11 @@ foreach(name acceptance hints kernels overlap report)
     HEADRACE_DEVICES=fpga-rtl OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/headrace.icd
     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/bench)
 endforeach()
+
+get_property(variables TEST fpga.overlap PROPERTY ENVIRONMENT)
+foreach(device fpga-sw fpga-rtl)
+  add_test(NAME ${device}.queues
+    COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/queues_test.py)
+  set_property(TEST ${device}.queues PROPERTY TIMEOUT 600)
+  set_property(TEST ${device}.queues PROPERTY ENVIRONMENT ${variables} HEADRACE_DEVICES=${device})
+endforeach()
