@@ -179,9 +179,9 @@ private:
 };
 
 void check_call(Type type, std::string_view intrinsic, std::size_t operands) {
-  std::vector<std::string> arguments;
+  std::vector<std::string> arguments(operands);
   for (std::size_t i = 0; i < operands; ++i)
-    arguments.push_back(fmt::format("{} %{}", type.name, "abc"[i]));
+    arguments[i] = fmt::format("{} %{}", type.name, "abc"[i]);
   Operation(
       type, std::vector(operands, type),
       fmt::format("%r = call {} @llvm.{}({})", type.name, intrinsic, fmt::join(arguments, ", ")))

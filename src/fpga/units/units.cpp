@@ -48,10 +48,10 @@ FpgaArea buffer_unit_area(const BufferUnit& unit) {
     add(230 + 10 * unit.bytes, 100 + 16 * unit.bytes);
   } else if (unit.reads) {
     const unsigned lines = std::max(unit.lines, unit.ahead ? 2 * unit.bytes : 2);
-    add(850 + 13 * std::max(lines, 32U) + 10 * unit.bytes, 800 + 2 * lines + 8 * unit.bytes);
+    add(850 + 13 * std::max(lines, 32U) + 10 * unit.bytes, 360 + 2 * lines + 16 * unit.bytes);
   }
   if (unit.writes)
-    add((unit.reads ? 1700 : 1200) + 24 * unit.bytes, 1400 + 27 * unit.bytes);
+    add((unit.reads ? 1120 : 620) + 24 * unit.bytes, 820 + 27 * unit.bytes);
   return area;
 }
 
@@ -60,7 +60,7 @@ FpgaArea gather_unit_area(unsigned bytes) {
 }
 
 FpgaArea memory_port_area(unsigned readers, unsigned writers) {
-  return {.luts = (readers > 0 ? 160 : 0) + 30 * readers + (writers > 0 ? 1100 : 0) + 250 * writers,
+  return {.luts = (readers > 0 ? 160 : 0) + 30 * readers + (writers > 0 ? 50 : 0) + 250 * writers,
           .flip_flops = (readers > 0 ? 600U : 0U) + (writers > 0 ? 680U : 0U)};
 }
 

@@ -172,7 +172,7 @@ void access_at_random(unsigned stall_percent) {
     for (unsigned count = random() % 24; count > 0; --count) {
       offsets[unit] = (offsets[unit] + stride) % size;
       script.access(unit, offsets[unit], kind.writes && (!kind.reads || random() % 2 == 0),
-                    random() | random());
+                    random());
     }
     if (random() % 100 == 0)
       script.fence();
