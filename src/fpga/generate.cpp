@@ -76,6 +76,9 @@ public:
     design_.report.part = request_.part;
     design_.report.clock_mhz = request_.clock_mhz;
     write_verilog(kernel_, pipelines, design_);
+    if (design_.has_memory_port)
+      design_.report.longest_path_ns =
+          std::max(design_.report.longest_path_ns, timing_.part.memory_units / 1000.0);
     design_.registers = kernel_.registers;
     design_.sites = kernel_.sites;
     warn_of_misses(function);

@@ -167,6 +167,7 @@ TEST(Graph, EveryPassKeepsTheValuesOfRandomGraphs) {
     narrow(kernel);
     for (unsigned trial = 0; trial < 8; ++trial) {
       std::vector<APInt> inputs;
+      inputs.reserve(graph.kernel.variables.size());
       for (const Variable& variable : graph.kernel.variables)
         inputs.push_back(graph.bits(variable.width));
       ASSERT_EQ(run(kernel.segments[0], inputs), run(graph.kernel.segments[0], inputs))

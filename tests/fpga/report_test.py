@@ -99,11 +99,18 @@ class ReportTest(HardwareCase):
     def test_the_clock_steers_the_schedule(self) -> None:
         designs = [
             self.design("global float *x, int n", FLOAT_SUM, f"--clock {mhz} --part xc7k325t")
-            for mhz in (40, 200, 300)
+            for mhz in (40, 200, 250)
         ]
         slow, usual, fast = (design["loops"][0]["ii"] for design in designs)
         self.assertTrue(1 == slow < usual < fast)
-        self.assertLessEqual(designs[2]["estimate"]["longest_path_ns"], 1000 / 300)
+        self.assertLessEqual(designs[2]["estimate"]["longest_path_ns"], 4)
+
+    def test_a_clock_that_the_fixed_modules_cannot_meet(self) -> None:
+        self.assertEqual(
+            self.design("global int *p", "*p = 1;", "--clock 400")["log"],
+            "k.cl:1: warning: kernel 'k' has a path of about 3.90 ns, "
+            "and the clock's period is 2.50 ns\n",
+        )
 
     def test_keeping_the_ii_misses_the_clock_and_says_so(self) -> None:
         design = self.design("global float *x, int n", FLOAT_SUM, "--keep-ii")

@@ -55,9 +55,9 @@ TEST(Solver, GivesEachUserOfAResourceItsOwnSlot) {
 }
 
 TEST(Solver, SatisfiesTheCheckerOnRandomProblems) {
-  std::mt19937 random(1);
-  const auto below = [&](unsigned limit) -> unsigned { return random() % limit; };
-  for (unsigned trial = 0; trial < 2000; ++trial) {
+  for (unsigned seed = 0; seed < 2000; ++seed) {
+    std::mt19937 random(seed);
+    const auto below = [&](unsigned limit) -> unsigned { return random() % limit; };
     Problem problem{.budget = 5000, .repeats = true};
     const unsigned count = 2 + below(30);
     for (unsigned id = 0; id < count; ++id) {

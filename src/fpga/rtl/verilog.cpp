@@ -82,13 +82,15 @@ Expr zero_extend(Expr value, unsigned width) {
 }
 
 Expr as_signed(Expr value) {
-  return {Kind::as_signed, value.width, "", list(value)};
+  const unsigned width = value.width;
+  return {Kind::as_signed, width, "", list(std::move(value))};
 }
 
 Expr invert(Expr value) {
   if (value.kind == Kind::number)
     return number(~llvm::APInt(value.width, value.text, 16));
-  return {Kind::prefix, value.width, "~", list(value)};
+  const unsigned width = value.width;
+  return {Kind::prefix, width, "~", list(std::move(value))};
 }
 
 Expr any_bit(Expr value) {
@@ -120,7 +122,7 @@ Module::Module(std::string_view kernel_name) : name(as_identifier(kernel_name)) 
 }
 
 std::string Module::fresh_name(std::string_view wish, bool from_source) {
-  const std::string stem = as_identifier(wish.substr(0, longest_stem));
+  std::string stem = as_identifier(wish.substr(0, longest_stem));
   const auto [entry, is_new] = taken_.try_emplace(stem, 0);
   if (is_new && !from_source)
     return stem;

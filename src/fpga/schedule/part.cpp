@@ -20,6 +20,7 @@ constexpr Part xc7{.name = "xc7",
                    .dsp = 3100,
                    .block_ram_output = 2150,
                    .ram_input = 600,
+                   .memory_units = 3900,
                    .dsp_wide_bits = 24,
                    .dsp_narrow_bits = 17};
 

@@ -18,7 +18,8 @@ struct Part {
   Picoseconds dsp;
   Picoseconds block_ram_output;
   Picoseconds ram_input;
-  unsigned dsp_wide_bits; ///< Of unsigned factors.
+  Picoseconds memory_units; ///< The longest path in the fixed modules that reach buffers.
+  unsigned dsp_wide_bits;   ///< Of unsigned factors.
   unsigned dsp_narrow_bits;
 
   /// Of a node that is not an effect.
