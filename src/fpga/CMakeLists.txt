@@ -4,7 +4,8 @@ add_subdirectory(operators)
 headrace_library(fpga LLVM
   SOURCES
     estimate.cpp generate.cpp messages.cpp
-    prepare/accesses.cpp prepare/loop_hints.cpp prepare/range.cpp prepare/unroll.cpp
+    prepare/accesses.cpp prepare/exit_tests.cpp prepare/loop_hints.cpp prepare/range.cpp
+    prepare/unroll.cpp
     graph/balance.cpp graph/builder.cpp graph/cycles.cpp graph/fit.cpp graph/graph.cpp
     graph/logic.cpp graph/narrow.cpp graph/operations.cpp graph/segments.cpp graph/translate.cpp
     graph/values.cpp

@@ -9,6 +9,7 @@
 #include "fpga/memory/ports.h"
 #include "fpga/operators/operators.h"
 #include "fpga/prepare/accesses.h"
+#include "fpga/prepare/exit_tests.h"
 #include "fpga/prepare/loop_hints.h"
 #include "fpga/prepare/range.h"
 #include "fpga/prepare/unroll.h"
@@ -131,6 +132,7 @@ private:
     check(function);
     passes_.run(function, "sroa,early-cse," + combine + ",simplifycfg,loop-mssa(licm)," +
                               "early-cse<memssa>,adce,simplifycfg," + structure);
+    hasten_exit_tests(function, passes_);
     dump("2-range", function);
     return function;
   }

@@ -4,7 +4,7 @@ target_compile_options(fpga_operators_test PRIVATE -O1)
 
 headrace_test(fpga_compiler LLVM SOURCES graph_test.cpp schedule_test.cpp USES headrace_fpga)
 
-foreach(name acceptance hints kernels overlap report)
+foreach(name acceptance hints host kernels report)
   add_test(NAME fpga.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_property(TEST fpga.${name} PROPERTY TIMEOUT 600)
   set_property(TEST fpga.${name} PROPERTY ENVIRONMENT
@@ -13,7 +13,7 @@ foreach(name acceptance hints kernels overlap report)
     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/bench)
 endforeach()
 
-get_property(variables TEST fpga.overlap PROPERTY ENVIRONMENT)
+get_property(variables TEST fpga.host PROPERTY ENVIRONMENT)
 foreach(device fpga-sw fpga-rtl)
   add_test(NAME ${device}.queues
     COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/queues_test.py)

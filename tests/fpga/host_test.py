@@ -1,5 +1,6 @@
-"""One design must be right when a host passes the same buffer twice, and fast when it does not."""
+"""What only a host program can pass to hardware: one buffer twice, null, and a struct."""
 
+import ctypes
 import unittest
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 import opencl
 from numpy.typing import NDArray
 
-SOURCE = (Path(__file__).resolve().parent / "overlap.cl").read_text()
+SOURCE = (Path(__file__).resolve().parent / "host.cl").read_text()
 COUNT = 40
 
 
@@ -19,7 +20,7 @@ def expected(
         out[0] = first[i] + 1
 
 
-class LaunchTest(unittest.TestCase):
+class OverlapTest(unittest.TestCase):
     def setUp(self) -> None:
         self.device = opencl.Device()
         self.kernel = self.device.build(SOURCE, "overlap")
@@ -44,6 +45,24 @@ class LaunchTest(unittest.TestCase):
 
     def test_the_same_design_is_a_pipeline_when_only_inputs_overlap(self) -> None:
         self.assertLess(self.launch([0, 0, 1]) * 10, self.launch([0, 1, 0]))
+
+
+class ArgumentsTest(unittest.TestCase):
+    def test_a_struct_a_vector_and_a_buffer_that_may_be_null(self) -> None:
+        device = opencl.Device()
+        kernel = device.build(SOURCE, "arguments")
+        layout = np.dtype([("shift", "i1"), ("steps", "i2", 5), ("start", "i8")], align=True)
+        steps = np.array([3, 1, 4, 1, 5])
+        extra = np.arange(10, dtype="i8")
+        out = device.upload(extra)
+        device.bind(kernel, 0, np.array([(2, steps, 1 << 40)], layout)[0])
+        device.bind(kernel, 2, out)
+        device.bind(kernel, 3, np.array([1, 2, 3, 4], "f4").view("V16")[0])
+        for optional, added in (ctypes.c_void_p(), 0 * extra), (device.upload(extra), extra):
+            device.bind(kernel, 1, optional)
+            device.launch(kernel, (10,), None)
+            wanted = ((1 << 40) + 4 * np.tile(steps, 2) + added) * 3
+            np.testing.assert_array_equal(device.download(out, extra), wanted)
 
 
 if __name__ == "__main__":
