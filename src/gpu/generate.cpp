@@ -9,6 +9,7 @@
 #include "jit/machine.h"
 #include "support/error.h"
 #include "transform/loop_forms.h"
+#include "transform/scalarise.h"
 #include "transform/simplify.h"
 #include "transform/stages.h"
 
@@ -27,10 +28,13 @@ constexpr UnrollLimits unroll_limits{
     .instructions = 600, .array_bytes = 1024, .instructions_with_array = 8000};
 
 void optimise(Function& item, LlvmPasses& passes) {
-  passes.run(item, "sroa,instcombine<no-verify-fixpoint>,simplifycfg,"
+  passes.run(item, "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
                    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),early-cse<memssa>");
   ask_for_full_unrolling(item, passes, unroll_limits);
   passes.run_standard(*item.getParent());
+  // LLVM's back end would copy a large struct byte by byte.
+  expand_block_moves(item);
+  passes.run(item, "sroa,early-cse");
 }
 
 /// LLVM's back end may crash on invalid code, which would take the host with it.

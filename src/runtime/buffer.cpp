@@ -31,12 +31,17 @@ public:
       outdate_copies(extent);
   }
 
-  std::uintptr_t use_on(Device& device, Extent extent, Access access) {
+  std::uintptr_t use_on(Device& device, Extent extent, Access access, Stream* stream = nullptr) {
     const std::scoped_lock lock(mutex_);
     Copy& copy = copy_on(device);
-    if (access != Access::overwrite)
+    if (access != Access::overwrite) {
+      // An earlier command may still be writing the host's copy, through a mapping.
+      if (stream && !copy.stale.within(extent).empty())
+        stream->finish();
       upload(copy, extent);
-    if (access != Access::read) {
+    }
+    // What is newer here is already stale everywhere else.
+    if (access != Access::read && !copy.newer.covers(extent)) {
       outdate_copies(extent);
       copy.stale.remove(extent);
       copy.newer.add(extent);
@@ -132,10 +137,7 @@ std::uintptr_t Buffer::on_device(Device& device, Access access) {
 }
 
 std::uintptr_t Buffer::on_stream(Stream& stream, Extent part, Access access) {
-  // An earlier command may still be writing the host's copy, through a mapping.
-  if (access != Access::overwrite && !is_current_on(stream.device(), part))
-    stream.finish();
-  return storage_->use_on(stream.device(), in_storage(part), access) - part.begin;
+  return storage_->use_on(stream.device(), in_storage(part), access, &stream) - part.begin;
 }
 
 void Buffer::reserve_on(Device& device) {

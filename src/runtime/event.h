@@ -119,6 +119,7 @@ private:
 
   /// A host's thread may exceed the width, but not share a stream.
   [[nodiscard]] bool admits_host() const { return !stream_ || running_ == 0; }
+  [[nodiscard]] bool is_awaited() const { return awaited_ > claimed_; }
   [[nodiscard]] std::deque<Event*>::iterator first_unclaimed() {
     return in_flight_.end() - (issued_ - claimed_);
   }
@@ -137,6 +138,7 @@ private:
   std::uint64_t issued_ = 0;     ///< The last ticket given.
   std::uint64_t claimed_ = 0;    ///< The last that a thread has seen done, and settles.
   std::uint64_t awaited_ = 0;    ///< The last that a callback or a held command waits for.
+  std::uint64_t watched_ = 0;    ///< The last claimed when the watcher last looked.
 };
 
 } // namespace headrace

@@ -25,6 +25,11 @@ void Extents::remove(Extent extent) {
   }
 }
 
+bool Extents::covers(Extent extent) const {
+  const auto holder = begins_.lower_bound(extent.end);
+  return holder != begins_.end() && holder->second <= extent.begin;
+}
+
 std::vector<Extent> Extents::within(Extent extent) const {
   std::vector<Extent> parts;
   for (auto held = begins_.upper_bound(extent.begin);

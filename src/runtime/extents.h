@@ -21,6 +21,7 @@ class Extents {
 public:
   void add(Extent extent);
   void remove(Extent extent);
+  [[nodiscard]] bool covers(Extent extent) const;
   /// The parts of `extent` that are in the set, in order.
   [[nodiscard]] std::vector<Extent> within(Extent extent) const;
 

@@ -56,7 +56,9 @@ std::shared_ptr<Event> Scheduler::submit(const std::shared_ptr<Queue>& queue, Co
 
   if (command.blocking) {
     wait(lock, *event);
-  } else if (!runs_here && has_dozer_) {
+  } else if (runs_here) {
+    tidy_behind(lock, *event);
+  } else if (has_dozer_) {
     dozer_was_trusted_ = true;
     owes_call_.store(true, std::memory_order_relaxed);
     return event;

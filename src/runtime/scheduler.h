@@ -95,6 +95,7 @@ private:
   void take_off(Event& event);
   bool land(Lock& lock, const Event& last, bool may_block);
   void settle(Lock& lock, Queue& queue, std::uint64_t ticket, std::optional<std::string> fault);
+  void tidy_behind(Lock& lock, const Event& issued);
   [[nodiscard]] bool has_awaited_flight() const;
   void call_watcher();
   void watch();

@@ -16,6 +16,10 @@ constexpr std::uint64_t commands_per_fence = 64;
 constexpr std::chrono::microseconds eager_watch{20};
 constexpr std::chrono::microseconds idle_watch{2000};
 
+bool ends_batch(std::uint64_t sequence) {
+  return (sequence + 1) % commands_per_fence == 0;
+}
+
 } // namespace
 
 /// Has the device itself start `after` when `before` has ended, if it can.
@@ -43,7 +47,7 @@ void Scheduler::issue(Event& event) {
       stream.follow(*fence);
     if (event.work_)
       event.work_->run();
-    if (event.observed_ || event.timed_ || (event.sequence_ + 1) % commands_per_fence == 0)
+    if (event.observed_ || event.timed_ || ends_batch(event.sequence_))
       event.fence_ = stream.fence();
   } catch (const std::exception& error) {
     event.verdict_ = status::failed;
@@ -137,10 +141,16 @@ void Scheduler::settle(Lock& lock, Queue& queue, std::uint64_t ticket,
   }
 }
 
+/// A host that launches without pause reuses its own memory this way, while that is in its cache,
+/// and the watcher has no need to contend with it. Callbacks are left to other threads.
+void Scheduler::tidy_behind(Lock& lock, const Event& issued) {
+  Queue& queue = *issued.queue_;
+  if (queue.stream() && ends_batch(issued.sequence_) && !queue.is_awaited())
+    land_what_is_done(lock, queue);
+}
+
 bool Scheduler::has_awaited_flight() const {
-  return std::ranges::any_of(flying_, [](const std::shared_ptr<Queue>& queue) {
-    return queue->awaited_ > queue->claimed_;
-  });
+  return std::ranges::any_of(flying_, &Queue::is_awaited);
 }
 
 void Scheduler::call_watcher() try {
@@ -175,8 +185,11 @@ void Scheduler::watch() {
     alarm.wait_for(lock, is_eager ? eager_watch : idle_watch, is_called);
 
     watcher_ = Watcher::looking;
-    for (const std::shared_ptr<Queue>& queue : std::vector(flying_))
-      land_what_is_done(lock, *queue);
+    for (const std::shared_ptr<Queue>& queue : std::vector(flying_)) {
+      if (queue->is_awaited() || queue->claimed_ == queue->watched_)
+        land_what_is_done(lock, *queue);
+      queue->watched_ = queue->claimed_;
+    }
     call_workers();
     if (drained_)
       drained_->notify_one();

@@ -2,6 +2,7 @@
 
 #include "devices/gpu/driver.h"
 
+#include <bit>
 #include <mutex>
 
 namespace headrace::gpu_device {
@@ -24,17 +25,18 @@ public:
   }
 
 private:
-  /// Events cost as much as a launch, so after the first launches they are rare.
-  static constexpr std::uint64_t period = 64;
+  /// Events cost as much as a launch, so they grow rarer, until they come this far apart.
+  static constexpr std::uint64_t period = 512;
 
   /// Returns whether to measure this launch.
   bool turn() {
     const std::uint64_t number = launches_++;
-    if (end_ && (number < period || number % period == 0) && end_->is_reached()) {
+    const bool is_due = std::has_single_bit(number + 1) || number % period == 0;
+    if (end_ && is_due && end_->is_reached()) {
       latest_ = end_->since(*start_);
       end_ = nullptr;
     }
-    return !end_ && (number < 2 || number % period == 0);
+    return !end_ && is_due;
   }
 
   std::mutex mutex_;

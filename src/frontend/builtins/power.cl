@@ -8,7 +8,11 @@ HELPER Wide wide_log(real x) {
   // ln(1 + f) = 2 atanh s, where s = f / (2 + f).
   const Factors factors = factor(x);
   const real f = factors.f;
+#ifdef SPECIAL_UNITS
+  const real reciprocal = __nvvm_rcp_approx_ftz_f(2 + f);
+#else
   const real reciprocal = 1 / (2 + f);
+#endif
   const real s = f * reciprocal;
   const real s_low = reciprocal * fused(-s, f, f - 2 * s);
 
@@ -50,6 +54,11 @@ BUILTIN real powr(real x, real y) {
 BUILTIN real pow(real x, real y) {
   const real a = magnitude(x);
   const real general = raise(a, (Wide){y, 0});
+#ifdef SPECIAL_UNITS
+  // A GPU branches for less than the special cases cost.
+  if (__builtin_expect((x > 0) & (x * magnitude(y) < INFINITY), true))
+    return choose(y == 2, x * x, general);
+#endif
   const bool is_odd = is_whole(y) && !is_whole(y * (real)0.5);
   const bool is_one = (y == 0) | (x == 1) | ((x == -1) & (y == y));
   const bool is_complex = (x < 0) & (a < INFINITY) & !is_whole(y);
