@@ -1,5 +1,6 @@
 #include "api/fixture.h"
 
+#include <cstring>
 #include <numeric>
 
 namespace headrace::test {
@@ -104,6 +105,51 @@ TEST_P(Buffers, RectanglesKeepWhatLiesBetweenTheirRows) {
   EXPECT_EQ(read_square(wrapping, 16), CL_INVALID_VALUE);
   EXPECT_EQ(read_square(inner, 4), CL_INVALID_VALUE);
   EXPECT_EQ(read_square(inner, 24), CL_INVALID_VALUE);
+}
+
+TEST_P(Buffers, RowsMayBeFarApart) {
+  cl_mem buffer = make_buffer(Ints(3000));
+  const size_t corner[] = {0, 0, 0};
+  const size_t column[] = {4, 2, 1};
+  const Ints patch{1, 2};
+  ok(clEnqueueWriteBufferRect(queue, buffer, CL_TRUE, corner, corner, column, 8000, 0, 0, 0,
+                              patch.data(), 0, nullptr, nullptr));
+  Ints expected(3000);
+  expected[0] = 1;
+  expected[2000] = 2;
+  EXPECT_TRUE(read(buffer) == expected);
+}
+
+TEST_P(Buffers, AFillRepeatsAPatternOfAnySize) {
+  for (const Ints& pattern : {counting(32), Ints(32, 0x01020304)}) {
+    for (size_t width = 1; width <= 128; width *= 2) {
+      Ints expected(256, -1);
+      cl_mem buffer = make_buffer(expected);
+      ok(clEnqueueFillBuffer(queue, buffer, pattern.data(), width, 128, 5 * width, 0, nullptr,
+                             nullptr));
+      for (size_t i = 0; i < 5; ++i)
+        std::memcpy(reinterpret_cast<char*>(expected.data()) + 128 + i * width, pattern.data(),
+                    width);
+      EXPECT_TRUE(read(buffer) == expected) << width;
+    }
+  }
+}
+
+TEST_P(Buffers, AMappingMayBeTheTargetOfARead) {
+  const Ints content = counting(1 << 18);
+  const size_t size = content.size() * sizeof(cl_int);
+  context = make(clCreateContext, clReleaseContext, nullptr, 1, &device, nullptr, nullptr);
+  queue = make_queue(0);
+  cl_mem staging =
+      make(clCreateBuffer, clReleaseMemObject, context, CL_MEM_ALLOC_HOST_PTR, size, nullptr);
+  cl_mem result = make_buffer(Ints(content.size()));
+  void* mapped = clEnqueueMapBuffer(queue, staging, CL_TRUE, CL_MAP_WRITE, 0, size, 0, nullptr,
+                                    nullptr, nullptr);
+  ok(clEnqueueReadBuffer(queue, make_buffer(content), CL_FALSE, 0, size, mapped, 0, nullptr,
+                         nullptr));
+  ok(clEnqueueUnmapMemObject(queue, staging, mapped, 0, nullptr, nullptr));
+  ok(clEnqueueCopyBuffer(queue, staging, result, 0, 0, size, 0, nullptr, nullptr));
+  EXPECT_TRUE(read(result) == content);
 }
 
 TEST_P(Buffers, ACopyMayNotOverlapItself) {

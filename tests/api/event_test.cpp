@@ -98,6 +98,26 @@ TEST_P(Events, ACallbackComesEvenIfItsEventAndQueueAreReleased) {
   EXPECT_EQ(seen.get_future().get(), CL_COMPLETE);
 }
 
+TEST_P(Events, OrderKernelsAcrossQueuesAndDevices) {
+  cl_kernel step = make_kernel("kernel void k(global uint* p, uint n) { *p = *p * 3 + n; }");
+  cl_mem buffer = make_buffer({0});
+  const cl_command_queue queues[] = {queue, make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+                                     make_queue(0, devices.front())};
+  std::vector<cl_event*> steps;
+  cl_uint expected = 0;
+  for (cl_uint n = 0; n < 300; ++n) {
+    set_arguments(step, buffer, n);
+    cl_event* before = n == 0 ? nullptr : steps.back();
+    ok(clEnqueueTask(queues[n * n / 7 % 3], step, before ? 1 : 0, before,
+                     steps.emplace_back(new_event())));
+    expected = expected * 3 + n;
+  }
+  ok(clWaitForEvents(1, steps.back()));
+  for (const cl_event* each : steps)
+    EXPECT_EQ(status_of(*each), CL_COMPLETE);
+  EXPECT_THAT(read(buffer), ElementsAre(static_cast<cl_int>(expected)));
+}
+
 TEST_P(Events, TimesAscendThroughAQueue) {
   cl_kernel increment = make_kernel(increment_source);
   set_arguments(increment, make_buffer({0, 0, 0}));

@@ -107,6 +107,8 @@ TEST_P(Kernels, ARangeIsChecked) {
   EXPECT_EQ(run({}, {4}, {3}), CL_INVALID_WORK_GROUP_SIZE);
   EXPECT_EQ(run({}, {4}, {0}), CL_INVALID_WORK_GROUP_SIZE);
   EXPECT_EQ(run({}, {most, 2}, {most, 2}), CL_INVALID_WORK_GROUP_SIZE);
+  EXPECT_THAT(reports, ElementsAre("a work-group of kernel 'k' has at most " +
+                                   std::to_string(most) + " work-items"));
   EXPECT_EQ(run({SIZE_MAX}, {4}, {}), CL_INVALID_GLOBAL_OFFSET);
   EXPECT_EQ(run({}, {SIZE_MAX, 2}, {}), CL_INVALID_GLOBAL_WORK_SIZE);
   EXPECT_EQ(run({}, {4, 0}, {}), CL_SUCCESS);

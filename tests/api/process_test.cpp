@@ -134,5 +134,46 @@ TEST_P(Processes, TheHostMayExitWithWorkInFlight) {
   });
 }
 
+/// What only a GPU refuses.
+class OnGpu : public OnDevice {};
+INSTANTIATE_TEST_SUITE_P(Api, OnGpu, testing::Values(device_names.size() - 1),
+                         [](const auto& test) { return device_names[test.param]; });
+
+TEST_P(OnGpu, AFaultingKernelFailsItsEventAndSaysSo) {
+  in_new_process([&] {
+    cl_kernel stray = make_kernel("kernel void k(global int* p) { p[1L << 40] = 1; }");
+    set_arguments(stray, make_buffer({0}));
+    cl_event* done = new_event();
+    ok(launch(stray, 1, done));
+    EXPECT_EQ(clFinish(queue), CL_OUT_OF_RESOURCES);
+    EXPECT_EQ(status_of(*done), CL_OUT_OF_RESOURCES);
+    EXPECT_THAT(reports, testing::Contains(HasSubstr("a kernel faulted on the GPU: an illegal")));
+  });
+}
+
+TEST_P(OnGpu, TooDeepAGroupIsRefused) {
+  const size_t deep[] = {1, 1, 128};
+  EXPECT_EQ(clEnqueueNDRangeKernel(queue, make_kernel("kernel void k() {}"), 3, nullptr, deep, deep,
+                                   0, nullptr, nullptr),
+            CL_INVALID_WORK_ITEM_SIZE);
+  EXPECT_THAT(reports, ElementsAre("a work-group has at most 64 work-items in dimension 2"));
+}
+
+TEST_P(OnGpu, RunningOutOfMemoryIsRefusedAndHarmless) {
+  cl_kernel increment = make_kernel(increment_source);
+  cl_mem small = make_buffer({1});
+  const auto size = ask<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_GLOBAL_MEM_SIZE) / 16;
+  cl_int code = CL_SUCCESS;
+  for (int i = 0; i <= 16 && code == CL_SUCCESS; ++i) {
+    set_arguments(increment, make(clCreateBuffer, clReleaseMemObject, context, 0, size, nullptr));
+    code = launch(increment, 1);
+  }
+  EXPECT_EQ(code, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  EXPECT_THAT(reports, ElementsAre(HasSubstr("the GPU has too little free memory to allocate")));
+  set_arguments(increment, small);
+  ok(launch(increment, 1));
+  EXPECT_THAT(read(small), ElementsAre(2));
+}
+
 } // namespace
 } // namespace headrace::test

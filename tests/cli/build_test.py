@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import unittest
 from pathlib import Path
 
@@ -33,6 +34,27 @@ class Build(CommandCase):
         self.assertRegex(self.call(words)[0], r"\n  two\.cl:3:\d+: .*gather")
         fill, pick = self.result(words)["kernels"]
         self.assertEqual((fill["remarks"], pick["remarks"][0]["line"]), ([], 3))
+
+    def test_ptx_needs_no_toolkit(self) -> None:
+        out, _ = self.call("build two.cl -DVALUE=9 --target gpu --sm 80 -o out", PATH="")
+        self.assertIn("fill: 0 bytes of shared memory (install ptxas to see registers", out)
+        self.assertIn(".target sm_80", Path("out/pick.ptx").read_text())
+        self.assert_refused(
+            "build two.cl --target cpu --sm 80 -o out", "--sm needs --target gpu (see --help)", 2
+        )
+
+    @unittest.skipUnless(shutil.which("ptxas"), "ptxas is not installed")
+    def test_ptxas_counts_registers(self) -> None:
+        fill, _ = self.result("build two.cl -DVALUE=9 --target gpu -o out")["kernels"]
+        self.assertGreater(fill["registers"], 0)
+        self.assertEqual((fill["spill_bytes"], fill["stack_bytes"]), (0, 0))
+
+    def test_trouble_with_ptxas_is_reported(self) -> None:
+        Path("ptxas").touch(0o755)
+        words = "build two.cl -DVALUE=9 --target gpu -o out"
+        for status, message in (1, "refuses kernel 'fill'"), (0, "did not report the registers"):
+            Path("ptxas").write_text(f"#!/bin/sh\necho why\nexit {status}\n")
+            self.assertIn(f"ptxas {message}:\nwhy", self.call(words, 1, PATH=os.getcwd())[1])
 
     def test_a_failure_writes_nothing(self) -> None:
         _, log = self.call("build two.cl --target cpu -o out", 1)

@@ -24,6 +24,10 @@ class Command(CommandCase):
         for wanted in "out:float:512x512", "--global N,N", "--simd-width N":
             self.assertIn(wanted, self.call("run --help")[0])
 
+    def test_a_gpu_that_is_absent_says_why(self) -> None:
+        _, log = self.call("devices", 1, HEADRACE_DEVICES="gpu", CUDA_VISIBLE_DEVICES="")
+        self.assertIn("the device 'gpu' needs an NVIDIA GPU and its driver: ", log)
+
     def test_wrong_calls(self) -> None:
         sizes = "but must be 1 to 3 sizes such as 512,512"
         for words, message in {
