@@ -42,6 +42,21 @@ llvm::StringRef find_bitcode(llvm::StringRef symbol) {
   return found.symbol == symbol ? found.bitcode : "";
 }
 
+llvm::StringRef choose_bitcode(const llvm::Function& function, bool has_special_units) {
+  const llvm::StringRef symbol = function.getName();
+  const llvm::StringRef special =
+      has_special_units ? find_bitcode(special_units_prefix + symbol.str()) : "";
+  return special.empty() ? find_bitcode(symbol) : special;
+}
+
+/// A vector form shares its module with the portable scalar, and would bring that along.
+void drop_replaced(llvm::Module& library, llvm::StringRef bitcode) {
+  for (llvm::Function& function : library)
+    if (!function.isDeclaration() && !function.hasLocalLinkage() &&
+        choose_bitcode(function, true).data() != bitcode.data())
+      function.deleteBody();
+}
+
 struct Wanted {
   llvm::StringRef bitcode;
   std::vector<std::string> symbols;
@@ -53,12 +68,8 @@ llvm::MapVector<const char*, Wanted> wanted_by(const llvm::Module& module, bool 
   for (const llvm::Function& function : module) {
     if (!function.isDeclaration())
       continue;
-    llvm::StringRef bitcode;
-    if (has_special_units)
-      bitcode = find_bitcode(special_units_prefix + function.getName().str());
-    if (bitcode.empty())
-      bitcode = find_bitcode(function.getName());
-    if (!bitcode.empty())
+    if (const llvm::StringRef bitcode = choose_bitcode(function, has_special_units);
+        !bitcode.empty())
       wanted.try_emplace(bitcode.data(), bitcode)
           .first->second.symbols.push_back(function.getName().str());
   }
@@ -82,6 +93,8 @@ void link_builtins(llvm::IRMover& mover, bool has_special_units) {
        wanted = wanted_by(module, has_special_units)) {
     for (const auto& [bitcode, symbols] : llvm::make_second_range(wanted)) {
       std::unique_ptr<llvm::Module> library = open_bitcode(module.getContext(), bitcode);
+      if (has_special_units)
+        drop_replaced(*library, bitcode);
       llvm::SmallVector<llvm::GlobalValue*> roots;
       for (const std::string& symbol : symbols)
         roots.push_back(library->getFunction(symbol));

@@ -248,4 +248,15 @@ Entry make_entry(const transform::WorkItem& item, AttributeList own, const GpuRe
   return entry;
 }
 
+void trim_launch(Function& entry) {
+  llvm::Argument& launch = *entry.getArg(entry.arg_size() - 1);
+  std::uint64_t last = 0;
+  for (const User* field : launch.users())
+    if (isa<GetElementPtrInst>(field))
+      last = std::max(last, cast<ConstantInt>(field->getOperand(1))->getZExtValue());
+  LLVMContext& context = entry.getContext();
+  launch.addAttr(Attribute::getWithByValType(
+      context, ArrayType::get(Type::getInt8Ty(context), last + sizeof(std::uint64_t))));
+}
+
 } // namespace headrace::gpu

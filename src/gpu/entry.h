@@ -16,4 +16,8 @@ struct Entry {
 Entry make_entry(const transform::WorkItem& item, llvm::AttributeList own,
                  const GpuRequest& request, GpuCode& code);
 
+/// Cuts the entry's GpuLaunch off after the last field that it still reads, since every byte of
+/// parameters adds to the cost of a launch.
+void trim_launch(llvm::Function& entry);
+
 } // namespace headrace::gpu

@@ -1,6 +1,7 @@
 #include "gpu/generate.h"
 
 #include "frontend/frontend.h"
+#include "frontend/pipes.h"
 #include "gpu/constant_memory.h"
 #include "gpu/entry.h"
 #include "gpu/estimates.h"
@@ -16,6 +17,8 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+
+#include <fmt/format.h>
 
 using namespace llvm;
 using namespace headrace::transform;
@@ -58,6 +61,8 @@ GpuResult generate(const GpuRequest& given) {
   const auto [module, loaded] =
       frontend::load_kernel(context, request.bitcode, request.kernel, {.has_special_units = true});
   stages.reached("linked", *loaded);
+  if (!frontend::pipe_ends(*loaded).empty())
+    throw InputError(fmt::format("kernel '{}': {}", request.kernel, no_pipes_message));
   StripDebugInfo(*module);
   module->setTargetTriple(machine->getTargetTriple());
   Function& kernel = make_constants_global(*loaded);
@@ -80,6 +85,7 @@ GpuResult generate(const GpuRequest& given) {
   drop_needless_scaling(*entry);
   hide_constant_operands(*entry, *zero);
   passes.run(*entry, "simplifycfg,early-cse,infer-alignment,adce");
+  trim_launch(*entry);
   check(*module);
   stages.reached("final", *entry);
 

@@ -13,8 +13,9 @@
 
 // The contract between the PTX back end and the devices that run its code.
 //
-// An entry takes the kernel's parameters and then a GpuLaunch. A buffer is its 64-bit address, and
-// a local argument its 32-bit offset in dynamic shared memory. A work-group is a block.
+// An entry takes the kernel's parameters and then as much of a GpuLaunch as it reads. A buffer is
+// its 64-bit address, and a local argument its 32-bit offset in dynamic shared memory. A work-group
+// is a block.
 
 namespace headrace {
 
@@ -33,13 +34,13 @@ constexpr unsigned newest_gpu_architecture = 90; ///< Its PTX runs on every late
 
 /// Unused dimensions have size 1 and offset 0.
 struct GpuLaunch {
+  std::uint64_t zero; ///< Which the assembler cannot know.
   Size3 global_size;
   Size3 global_offset;
   Size3 group_count;
   Size3 first_group; ///< Of this grid.
   std::uint64_t dimensions;
   std::uint64_t print_buffer;
-  std::uint64_t zero; ///< Which the assembler cannot know.
 };
 
 /// One version of one kernel.

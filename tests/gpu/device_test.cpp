@@ -33,8 +33,6 @@ private:
 
 class FakeGpu : public testing::Test {
 protected:
-  FakeGpu() { driver = {}; }
-
   Build build(const char* source) {
     return Builder(Settings()).build({.source = {"k.cl", source}}, *device);
   }
@@ -59,7 +57,7 @@ protected:
     return std::exchange(driver.launches, {});
   }
 
-  FakeCuda& driver = FakeCuda::instance();
+  FakeCuda& driver = FakeCuda::instance() = {};
   Scheduler& scheduler = Scheduler::instance();
   std::shared_ptr<Device> device = FakeCuda::open_device({.specialise = Specialise::never});
   std::shared_ptr<Buffer> buffer =

@@ -19,10 +19,12 @@ using testing::Not;
 
 GpuResult generate(const std::string& source, GpuRequest request = {},
                    std::vector<std::string> options = {}) {
-  const ModuleResult built = Builder(Settings())
-                                 .compile_and_link({.source = {"k.cl", source},
-                                                    .options = std::move(options),
-                                                    .dialect = full_dialect()});
+  Dialect dialect = full_dialect();
+  dialect.extensions.emplace_back(fpga_extension);
+  const ModuleResult built =
+      Builder(Settings())
+          .compile_and_link(
+              {.source = {"k.cl", source}, .options = std::move(options), .dialect = dialect});
   if (built.status != BuildStatus::success)
     throw std::runtime_error(built.log);
   request.bitcode = built.module.bitcode;
@@ -103,7 +105,8 @@ TEST(Ptx, KnownSizesGiveWideLoadsAndNoGuard) {
                           .global_offset = {0, 0, 0},
                           .scalars = {std::nullopt, std::nullopt, 8}};
   EXPECT_THAT(ptx_of(row_sums, {.facts = facts}),
-              AllOf(HasSubstr("ld.global.nc.v4"), HasSubstr(".reqntid 64"), Not(HasSubstr("bra"))));
+              AllOf(HasSubstr("ld.global.nc.v4"), HasSubstr(".reqntid 64"), Not(HasSubstr("bra")),
+                    HasSubstr("k_param_3[8]")));
   EXPECT_THAT(ptx_of(row_sums, {.largest_block = 512}), HasSubstr(".maxntid 512"));
 }
 
@@ -152,6 +155,13 @@ TEST(Ptx, ConstantPointersAndTablesAreGlobal) {
 TEST(Ptx, AnyNameBecomesOneThatPtxAllows) {
   EXPECT_THAT(ptx_of("kernel void größe() {}"), HasSubstr(".entry gr____e("));
   EXPECT_THAT(ptx_of("kernel void WARP_SZ() {}"), HasSubstr(".entry _WARP_SZ("));
+}
+
+TEST(Ptx, APipeIsRefused) {
+  EXPECT_EQ(generate(R"(pipe int p __attribute__((xcl_reqd_pipe_depth(16)));
+    kernel void k(int x) { write_pipe_block(p, &x); })")
+                .log,
+            "error: kernel 'k': this device has no pipes; fpga-sw and fpga-rtl do\n");
 }
 
 TEST(Ptx, TheTargetIsTheNewestThatTheGpuRuns) {
