@@ -70,6 +70,11 @@ std::byte* at(Address address) {
   return reinterpret_cast<std::byte*>(address);
 }
 
+template <class Void>
+Void* at(Void* pointer) {
+  return pointer;
+}
+
 Result add(cuda::Stream stream, std::function<void()> operation) {
   stream->pending->push_back(std::move(operation));
   return fake().fault;
@@ -176,9 +181,7 @@ template <class To, class From>
 Result copy(To to, From from, std::size_t size, cuda::Stream stream) {
   if constexpr (std::is_pointer_v<To>)
     fake().downloaded_bytes += size;
-  return add(stream, [=] {
-    std::memcpy(std::bit_cast<void*>(to), std::bit_cast<const void*>(from), size);
-  });
+  return add(stream, [=] { std::memcpy(at(to), at(from), size); });
 }
 
 template <class Value>

@@ -45,7 +45,7 @@ constexpr unsigned event_without_timing = 2;
 struct BoxCopy {
   struct Side {
     std::size_t origin[4]{}; ///< x, y, z and the level of detail.
-    MemoryType type{};
+    MemoryType type = MemoryType::host;
     void* host = nullptr;
     Address device = 0;
     void* unused[2]{};
