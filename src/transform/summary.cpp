@@ -1,6 +1,6 @@
 #include "transform/summary.h"
 
-#include "frontend/primitives.h"
+#include "transform/work_item.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -84,13 +84,13 @@ std::optional<DebugLoc> find_wait(Function& kernel) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   for (const Loop* loop : loops.getLoopsInPreorder()) {
-    const auto retries = [&](const BasicBlock* block) {
+    const auto makes_progress = [&](const BasicBlock* block) {
       return any_of(*block, [&](const Instruction& each) {
-        return isa<AtomicCmpXchgInst>(each) && !polls(each, *loop);
+        return is_barrier(each) || (isa<AtomicCmpXchgInst>(each) && !polls(each, *loop));
       });
     };
     SmallVector<BasicBlock*> exiting;
-    if (none_of(loop->blocks(), retries))
+    if (none_of(loop->blocks(), makes_progress))
       loop->getExitingBlocks(exiting);
     for (const BasicBlock* block : exiting)
       if (const Instruction* found = polled_by(block->getTerminator(), *loop))
