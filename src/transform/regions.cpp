@@ -69,9 +69,12 @@ void Regions::close() {
     Value* next = builder_.CreateAdd(position, step, "", /*HasNUW=*/true, /*HasNSW=*/true);
     position->addIncoming(next, builder_.GetInsertBlock());
     BasicBlock* after = builder_.new_block("group");
-    builder_
-        .CreateCondBr(builder_.CreateICmpULT(next, group_size_[dimension]), position->getParent(),
-                      after)
+    // Scalar evolution gathers the `<` tests of all earlier loops, in cubic time, but not `!=`.
+    Value* end = group_size_[dimension];
+    if (tile[dimension] > 1)
+      end =
+          builder_.CreateAnd(builder_.advance(end, tile[dimension] - 1), builder_.CreateNeg(step));
+    builder_.CreateCondBr(builder_.CreateICmpNE(next, end), position->getParent(), after)
         ->setMetadata(LLVMContext::MD_loop, tile_loop_id(function.getContext()));
     builder_.SetInsertPoint(after);
   }
