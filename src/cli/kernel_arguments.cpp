@@ -101,6 +101,11 @@ KernelArgument make_buffer(const Parameter& parameter, std::string_view word, un
   if (parameter.size > 0 && array.bytes().size() % parameter.size != 0)
     throw InputError(fmt::format("its elements have {} bytes each, which do not divide {}",
                                  parameter.size, array.bytes().size()));
+  const bool holds_records = !is_new && parameter.scalar == ScalarType::other &&
+                             array.type().size == 1 && array.shape().size() > 1;
+  if (holds_records && parameter.size > 0 && array.shape().back() != parameter.size)
+    throw InputError(fmt::format("its elements have {} bytes each, but the records of {} have {}",
+                                 parameter.size, word, array.shape().back()));
   std::mt19937_64 random(seed);
   for (std::size_t i = 0; is_random && i < array.count(); ++i)
     array.type().from_random(random(), array.element(i));

@@ -107,7 +107,7 @@ struct Call {
   std::string device;
   RunOptions run;
   BuildOptions build;
-  /// For `exec`, the words from "--" on. CLI11 would take one such as "[a,b]" apart.
+  /// For `exec` and `run`, the words from "--" on. CLI11 would take one such as "[a,b]" apart.
   std::span<char*> verbatim;
 
   [[nodiscard]] Settings settings() const {
@@ -133,6 +133,8 @@ void add_run(CLI::App& app, Call& call) {
   add_to_launch("--local", "N,N", "The size of a work-group (default: chosen)");
   run.callback([&] {
     call.run.launches = parse_launches(run);
+    for (const char* word : call.verbatim.subspan(call.verbatim.empty() ? 0 : 1))
+      call.run.launches.back().arguments.emplace_back(word);
     run_command(call.run, call.settings(), call.output);
   });
 }
@@ -214,7 +216,8 @@ int parse_and_run(int argc, char** argv, Output& output) {
 
   Call call{.output = output};
   char** command = std::find_if(argv + 1, argv + argc, [](char* word) { return *word != '-'; });
-  if (command != argv + argc && *command == std::string_view("exec"))
+  if (command != argv + argc &&
+      (*command == std::string_view("exec") || *command == std::string_view("run")))
     call.verbatim = {std::find(argv, argv + argc, std::string_view("--")), argv + argc};
   app.add_subcommand("devices", "List the devices")->callback([&] {
     devices_command(call.settings(), output);

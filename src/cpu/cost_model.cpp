@@ -204,7 +204,7 @@ private:
     case Pattern::exchanged:
       return whole + Log2_32(tiling_.lanes) * vector_slot;
     case Pattern::strided:
-      return check + (*access.shape.lane / access.size) * (whole + vector_slot) +
+      return check + static_cast<double>(*access.shape.lane) / access.size * (whole + vector_slot) +
              members * vector_slot;
     case Pattern::transposed:
       return rows(members);

@@ -15,6 +15,9 @@ void BlockWidener::widen(const Instruction& instruction, const Mask& mask) {
       accesses_[access.place].push_back(std::move(access));
   }
 
+  // A tile is one thread, so such a fence has done its work once the accesses are found.
+  if (isa<FenceInst>(instruction) && getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread)
+    return;
   if (runs_per_work_item(instruction)) {
     builder_.define(&instruction, run_lane_by_lane(builder_, instruction, mask));
   } else if (isa<LoadInst, StoreInst>(instruction)) {

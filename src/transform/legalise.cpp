@@ -39,6 +39,21 @@ void make_division_total(Function& function) {
   }
 }
 
+void make_conversions_total(Function& function) {
+  for (Instruction& conversion : make_early_inc_range(instructions(function))) {
+    if (!isa<FPToSIInst, FPToUIInst>(conversion))
+      continue;
+    IRBuilder<> builder(&conversion);
+    Type* type = conversion.getType();
+    Value* whole =
+        type->getScalarSizeInBits() < 32
+            ? builder.CreateFPToSI(conversion.getOperand(0), type->getWithNewBitWidth(32))
+            : builder.Insert(conversion.clone());
+    conversion.replaceAllUsesWith(builder.CreateTrunc(builder.CreateFreeze(whole), type));
+    conversion.eraseFromParent();
+  }
+}
+
 void copy_changed_structs(Function& kernel, const std::vector<bool>& writes) {
   IRBuilder<> builder(&kernel.getEntryBlock().front());
   for (Argument& parameter : kernel.args()) {

@@ -8,6 +8,10 @@ namespace headrace::transform {
 /// gives it a value that is the same in every version of a kernel.
 void make_division_total(llvm::Function& function);
 
+/// OpenCL lets a conversion of a float that is out of range give any value of the integer type; to
+/// LLVM the result is poison, which need not even fit the type.
+void make_conversions_total(llvm::Function& function);
+
 /// Gives the work-item its own copy of each struct parameter that it changes.
 void copy_changed_structs(llvm::Function& kernel, const std::vector<bool>& writes);
 

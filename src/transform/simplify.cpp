@@ -44,6 +44,7 @@ Summary tidy_kernel(Function& kernel, LlvmPasses& passes) {
   const Summary summary = summarise(kernel);
   copy_changed_structs(kernel, summary.writes);
   make_division_total(kernel);
+  make_conversions_total(kernel);
   outline_exchanges(kernel);
   return summary;
 }

@@ -17,7 +17,7 @@ namespace {
 constexpr unsigned deepest_sum = 8;
 constexpr std::uint64_t largest_displacement = 1U << 24;
 
-/// A byte offset from `root`, as a sum in wrapping arithmetic.
+/// A byte offset from `root`, as a sum that is right modulo 2^bits units.
 struct Offset {
   Value* root = nullptr;
   unsigned bits = 64;
@@ -31,7 +31,7 @@ struct Offset {
     std::uint64_t number = 0;
     const bool expands = depth < deepest_sum && value->getType()->getIntegerBitWidth() >= bits;
     if (const auto* known = dyn_cast<ConstantInt>(value)) {
-      constant += scale * known->getValue().sextOrTrunc(bits).getSExtValue();
+      constant += scale * known->getValue().sextOrTrunc(64).getSExtValue();
     } else if (expands && match(value, m_AddLike(m_Value(left), m_Value(right)))) {
       add(left, scale, depth + 1);
       add(right, scale, depth + 1);
@@ -46,8 +46,8 @@ struct Offset {
     } else if (expands && match(value, m_Shl(m_Value(left), m_ConstantInt(number))) &&
                number < 64) {
       add(left, scale << number, depth + 1);
-    } else if (expands && (left = low_bits_source(value))) {
-      add(left, scale, depth);
+    } else if (Value* source = expands ? low_bits_source(value) : nullptr) {
+      add(source, scale, depth);
     } else {
       terms[value] += scale;
     }
@@ -125,7 +125,7 @@ public:
   void split(Use& use) {
     Offset offset = offset_of(use.get());
     IRBuilder<> builder(cast<Instruction>(use.getUser()));
-    std::int64_t displacement = SignExtend64(offset.constant, offset.bits);
+    auto displacement = static_cast<std::int64_t>(offset.constant);
     offset.constant = 0;
     if (AbsoluteValue(displacement) > largest_displacement && !offset.terms.empty()) {
       offset.constant = displacement - displacement % static_cast<std::int64_t>(offset.unit);

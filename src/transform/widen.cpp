@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -425,11 +426,13 @@ private:
 
 Widened widen(const WorkItem& item, const WidenOptions& options) {
   Function& function = *item.function;
-  // The lanes of one tile run in step, so they are always at the same barrier.
+  // The lanes of one tile run in step, so a barrier need only keep their accesses in order.
   if (options.group.is_one_tile(options.tiling))
     for (Instruction& instruction : make_early_inc_range(instructions(function)))
       if (is_barrier(instruction))
-        instruction.eraseFromParent();
+        ReplaceInstWithInst(&instruction,
+                            new FenceInst(function.getContext(), AtomicOrdering::AcquireRelease,
+                                          SyncScope::SingleThread));
   interleave_private_memory(function, options.tiling.lanes);
 
   Function* wide =

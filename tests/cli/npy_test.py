@@ -49,10 +49,13 @@ class Npy(CommandCase):
         records = np.array([(1, 0.5), (2, 0.25)], [("shape", "i4"), ("b", "f4")])
         np.save("s.npy", records)
         np.save("add.npy", records[0])
+        np.save("wide.npy", np.zeros(2, [("shape", "i8"), ("b", "f8")]))
         self.assertEqual(
             self.result("run k.cl s.npy add.npy out:2")["results"][0]["first"], [2, 2.75]
         )
         for words, message in {
+            "wide.npy add.npy": "'global S* s': its elements have 8 bytes each, "
+            "but the records of wide.npy have 16",
             "s.npy s.npy": "'S add': it has 8 bytes, but s.npy holds 16",
             "s.npy 1": "'S add': it needs a .npy file of 8 bytes, not '1'",
             "out:2 1": "'global S* s': say which type to make it of, as in out:uchar:4096",

@@ -9,6 +9,10 @@ from command_case import CommandCase
 
 
 class Run(CommandCase):
+    def test_what_follows_two_dashes_is_never_a_flag(self) -> None:
+        self.write_kernel("global float* y, float a", "*y = a;")
+        self.assertEqual(self.result("run k.cl out:1 -- -.5")["results"][0]["first"], [-0.5])
+
     def test_prints_the_time_and_a_view_of_each_result(self) -> None:
         self.write_kernel(
             "global int* p", 'int i = get_global_id(0); p[i] = i; if (i == 3) printf("at %d", i);'

@@ -129,6 +129,16 @@ TEST(Access, GathersAndScattersNameTheirLines) {
   EXPECT_THAT(test.remarks(false), ElementsAre("2: gather", "3: scatter"));
 }
 
+TEST(Access, AnIndexWhoseTermsAreHugeAndCancel) {
+  for (const int base : {1700000000, -1700000000, 600000000}) {
+    const CpuCase test{.source =
+                           kernel_with("out[in[i] - n] = i; out[(long)in[i] - n + 200] = -i;"),
+                       .in = tabulate(200, [&](int i) { return base + 199 - i; }),
+                       .n = base};
+    test.expect(tabulate(400, [](int i) { return i < 200 ? 199 - i : i - 399; }));
+  }
+}
+
 TEST(Access, IdsBeyond32Bits) {
   const CpuCase test{.source =
                          kernel_with("size_t id = get_global_id(0), j = id - get_global_offset(0);"

@@ -84,6 +84,25 @@ TEST(Control, ABarrierThatOnlySomeRowsReach) {
   test.expect(tabulate(32, [&](int i) { return i / 8 % 2 != 0 ? test.in[i ^ 23] : 0; }));
 }
 
+TEST(Control, ABarrierOrdersStoresWhenTheGroupIsOneTile) {
+  const CpuCase test{.source = kernel_with(R"(
+                       local int t[17];
+                       int j = in[i];
+                       t[j] = 1;
+                       barrier(CLK_LOCAL_MEM_FENCE);
+                       t[j + 1] = 2;
+                       barrier(CLK_LOCAL_MEM_FENCE);
+                       out[i] = t[i];)"),
+                     .range = {.global = {16, 1, 1}, .local = Size3{16, 1, 1}},
+                     .in = tabulate(16, [](int i) { return i; })};
+  test.expect(tabulate(16, [](int i) { return i == 0 ? 1 : 2; }));
+}
+
+TEST(Control, AFloatThatIsOutOfRangeStillConvertsToAValueOfItsType) {
+  const CpuCase test{kernel_with("out[i] = convert_uchar(i * 3.0f) + (short)(i * -1000.0f);")};
+  test.expect(tabulate(200, [](int i) { return i * 3 % 256 + static_cast<short>(i * -1000); }));
+}
+
 TEST(Control, DivisionNeverTraps) {
   const CpuCase test{.source = kernel_with("out[i] = INT_MIN / in[i] + INT_MIN % in[i] + i / n +"
                                            "(uint)i % (uint)in[i] + (long)i / in[i];"),
