@@ -6,6 +6,7 @@
 #include "random/random_kernel.h"
 #include "random/scalar_oracle.h"
 #include "runtime/build.h"
+#include "runtime/launch_checks.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -167,6 +168,8 @@ TEST_P(RandomKernels, GiveTheSameBitsAtEveryWidth) {
 }
 
 TEST_P(RandomHardware, GivesTheSameBitsAsTheCpu) {
+  if (!is_small(make_kernel(GetParam()).range))
+    GTEST_SKIP() << "its offset is beyond what hardware takes";
   check(GetParam(), {{.device = "cpu"}, {.device = "fpga-rtl"}});
 }
 
