@@ -30,7 +30,8 @@ std::optional<std::int64_t> step_of(Value* address, const Loop& loop, ScalarEvol
          sum->getDataLayout().getTypeAllocSize(sum->getSourceElementType());
 }
 
-bool is_parallel(Loop& loop, const LoopFacts& facts, ScalarEvolution& evolution) {
+bool is_parallel(Loop& loop, const LoopFacts& facts, ScalarEvolution& evolution,
+                 const transform::MemoryTarget& memory) {
   if (!loop.isInnermost() || !loop.getExitingBlock())
     return false;
   for (PHINode& phi : loop.getHeader()->phis()) {
@@ -47,7 +48,10 @@ bool is_parallel(Loop& loop, const LoopFacts& facts, ScalarEvolution& evolution)
       if (instruction.mayReadOrWriteMemory())
         accesses.push_back(&instruction);
   const auto is_regular = [&](const Instruction* access) {
-    return facts.walks_a_row(*access) || facts.steps.lookup_or(access, 1) == 0;
+    const bool is_conditional =
+        access->getParent() != loop.getHeader() && access->getParent() != loop.getLoopLatch();
+    const std::int64_t step = facts.steps.lookup_or(access, 1);
+    return step == 0 || (facts.walks_a_row(*access) && (!is_conditional || memory.masks(step)));
   };
   const auto is_independent = [&](const Instruction* store) {
     const Value* own = getLoadStorePointerOperand(store);
@@ -68,7 +72,8 @@ bool LoopFacts::walks_a_row(const Instruction& instruction) const {
                              getLoadStoreType(&instruction)));
 }
 
-LoopFacts find_loop_facts(Function& function, transform::LlvmPasses& passes) {
+LoopFacts find_loop_facts(Function& function, transform::LlvmPasses& passes,
+                          const transform::MemoryTarget& memory) {
   LoopFacts facts;
   passes.analyse([&](FunctionAnalysisManager& analyses) {
     const LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
@@ -83,7 +88,7 @@ LoopFacts find_loop_facts(Function& function, transform::LlvmPasses& passes) {
         facts.steps[&instruction] = *step;
     }
     for (Loop* loop : loops.getLoopsInPreorder())
-      if (is_parallel(*loop, facts, evolution))
+      if (is_parallel(*loop, facts, evolution, memory))
         facts.parallel.insert(loop->getHeader());
   });
   return facts;

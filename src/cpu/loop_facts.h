@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transform/llvm_passes.h"
+#include "transform/memory.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -19,6 +20,7 @@ struct LoopFacts {
   [[nodiscard]] bool walks_a_row(const llvm::Instruction& instruction) const;
 };
 
-LoopFacts find_loop_facts(llvm::Function& function, transform::LlvmPasses& passes);
+LoopFacts find_loop_facts(llvm::Function& function, transform::LlvmPasses& passes,
+                          const transform::MemoryTarget& memory);
 
 } // namespace headrace::cpu

@@ -21,7 +21,9 @@ class Planner {
 public:
   Planner(const WorkItem& item, LlvmPasses& passes, const PlanInputs& inputs)
       : item_(item), inputs_(inputs), request_(inputs.request), facts_(request_.facts),
-        loop_facts_(request_.tuned ? find_loop_facts(*item.function, passes) : LoopFacts()),
+        loop_facts_(request_.tuned
+                        ? find_loop_facts(*item.function, passes, inputs.processor.memory)
+                        : LoopFacts()),
         tree_(*item.function) {}
 
   Plan choose() const {
