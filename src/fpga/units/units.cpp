@@ -56,7 +56,7 @@ FpgaArea buffer_unit_area(const BufferUnit& unit) {
 }
 
 FpgaArea gather_unit_area(unsigned bytes) {
-  return {.luts = 2600 + 16 * bytes, .flip_flops = 1300 + 8 * bytes};
+  return {.luts = 1100 + 16 * bytes, .flip_flops = 1700 + 8 * bytes, .block_rams = 16};
 }
 
 FpgaArea memory_port_area(unsigned readers, unsigned writers) {
