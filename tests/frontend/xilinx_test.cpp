@@ -151,7 +151,7 @@ TEST(Pipes, AreCheckedAtTheirSourceLine) {
 TEST(Pipes, AreRefusedByOtherDevices) {
   for (const Options& options : {Options{}, Options{"-cl-std=CL3.0"}})
     EXPECT_THAT(compile(request_for("pipe int q;", options)).log,
-              HasSubstr("k.cl:1:1: error: this device has no pipes; fpga-sw and fpga-rtl do"));
+                HasSubstr("k.cl:1:1: error: this device has no pipes; fpga-sw and fpga-rtl do"));
   EXPECT_EQ(message_of(in_kernel("int pipe = n; p[0] = pipe;"), {}), "");
   EXPECT_EQ(message_of(in_kernel("typedef int pipe; pipe q = n; p[0] = q;"), {}), "");
 }
