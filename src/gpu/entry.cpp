@@ -28,7 +28,8 @@ constexpr Registers block_index{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
 
 std::string entry_name(std::string name) {
   std::ranges::replace_if(name, [](char letter) { return !isAlnum(letter); }, '_');
-  const bool is_reserved = is_contained({"_", "WARP_SZ", "function_name", "inlined_at"}, name);
+  const bool is_reserved =
+      is_contained({"_", "A7", "WARP_SZ", "function_name", "inlined_at"}, name);
   return is_reserved ? "_" + name : name;
 }
 

@@ -104,7 +104,7 @@ Status Scheduler::poll(Event& event) {
     Lock lock = enter();
     // The host may know that it is done, from a command that followed it in another stream.
     if (event.is_issued() && land(lock, event, false))
-      wait(lock, event);
+      end_landed(lock, event);
     call_workers();
   }
   return event.status_;

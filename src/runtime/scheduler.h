@@ -94,6 +94,8 @@ private:
   static void issue(Event& event);
   void take_off(Event& event);
   bool land(Lock& lock, const Event& last, bool may_block);
+  void end_landed(Lock& lock, Event& event);
+  void retire_settled(Lock& lock, Queue& queue);
   void settle(Lock& lock, Queue& queue, std::uint64_t ticket, std::optional<std::string> fault);
   void tidy_behind(Lock& lock, const Event& issued);
   [[nodiscard]] bool has_awaited_flight() const;

@@ -125,6 +125,25 @@ void Scheduler::settle(Lock& lock, Queue& queue, std::uint64_t ticket,
     if (fault)
       event->verdict_ = status::failed;
   }
+  retire_settled(lock, queue);
+}
+
+/// The thread that settles `event` may be held up in a callback, or be this very one. So it is
+/// given only a moment, and the event is then retired here if it can be.
+void Scheduler::end_landed(Lock& lock, Event& event) {
+  const std::shared_ptr<Queue> queue = event.queue_;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(10);
+  for (;;) {
+    retire_settled(lock, *queue);
+    if (event.has_ended() || std::chrono::steady_clock::now() > deadline)
+      return;
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+}
+
+void Scheduler::retire_settled(Lock& lock, Queue& queue) {
   while (!queue.in_flight_.empty() && queue.in_flight_.front()->is_settled_) {
     Event& event = *queue.in_flight_.front();
     queue.in_flight_.pop_front();

@@ -81,6 +81,28 @@ TEST_P(Events, AnOutOfOrderQueuePassesAllButABarrier) {
   EXPECT_EQ(late, 2);
 }
 
+TEST_P(Events, ACallbackMayAskAboutALaterEvent) {
+  struct Question {
+    cl_event later = nullptr;
+    std::promise<cl_int> answer;
+  } question;
+  cl_event gate = make_gate();
+  cl_event* first = new_event();
+  cl_event* second = new_event();
+  ok(clEnqueueMarkerWithWaitList(queue, 1, &gate, first));
+  ok(clEnqueueMarkerWithWaitList(queue, 0, nullptr, second));
+  question.later = *second;
+  const auto ask_later = [](cl_event /*event*/, cl_int /*status*/, void* asked) {
+    auto& [later, answer] = *static_cast<Question*>(asked);
+    answer.set_value(status_of(later));
+  };
+  ok(clSetEventCallback(*first, CL_COMPLETE, ask_later, &question));
+  std::future<cl_int> answer = question.answer.get_future();
+  ok(clSetUserEventStatus(gate, CL_COMPLETE));
+  ok(clFinish(queue));
+  EXPECT_GE(answer.get(), CL_COMPLETE);
+}
+
 TEST_P(Events, ACallbackComesEvenIfItsEventAndQueueAreReleased) {
   cl_command_queue mine = clCreateCommandQueue(context, device, 0, nullptr);
   cl_event gate = make_gate();

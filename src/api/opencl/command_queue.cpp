@@ -5,12 +5,22 @@
 
 namespace headrace::opencl {
 
+namespace {
+
+std::unique_ptr<Stream> open_stream(const Context& context, headrace::Device& device) try {
+  return device.open_stream();
+} catch (const OutOfDeviceMemory& error) {
+  context.refuse(CL_OUT_OF_RESOURCES, error.what());
+}
+
+} // namespace
+
 CommandQueue::CommandQueue(Context& context, cl_device_id device, cl_command_queue_properties flags,
                            std::vector<cl_queue_properties> properties)
     : context_(context), device_(context.devices()[position_in(context.devices(), device)]),
       flags_(flags), properties_(std::move(properties)),
       queue_(std::make_shared<Queue>(device_->info().concurrent_commands,
-                                     device_->device().open_stream())) {}
+                                     open_stream(context, device_->device()))) {}
 
 cl_command_queue_properties CommandQueue::change_flags(cl_command_queue_properties flags,
                                                        bool enable) {

@@ -313,6 +313,9 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint memory_count,
       buffers.push_back(command.memory(handle).buffer());
     require(has_only(flags, CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED),
             CL_INVALID_VALUE);
+    if (!(flags & CL_MIGRATE_MEM_OBJECT_HOST))
+      for (cl_mem handle : required_list(memories, memory_count))
+        stream_for(command, command.memory(handle));
     const Access access =
         flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? Access::overwrite : Access::read;
     command.submit(urgency(command, 0),

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstring>
-#include <mutex>
 
 namespace headrace::gpu_device {
 namespace {
@@ -22,9 +22,13 @@ public:
   /// Calls the driver with this context current, and leaves the thread's own as it was.
   template <class Entry, class... Arguments>
   cuda::Result attempt(Entry entry, Arguments... arguments) const noexcept {
-    std::call_once(retained_, [this] { failure_ = api.retain_context(&context_, device_); });
-    if (failure_ != cuda::success)
-      return failure_;
+    // A card that is full now may have room at the next call. Two threads may both retain it.
+    if (!context_) {
+      cuda::Context retained = nullptr;
+      if (const cuda::Result got = api.retain_context(&retained, device_); got != cuda::success)
+        return got;
+      context_ = retained;
+    }
     if (const cuda::Result pushed = api.push_context(context_); pushed != cuda::success)
       return pushed;
     const cuda::Result result = entry(arguments...);
@@ -56,9 +60,7 @@ public:
 
 private:
   int device_;
-  mutable std::once_flag retained_;
-  mutable cuda::Result failure_ = cuda::success;
-  mutable cuda::Context context_ = nullptr;
+  mutable std::atomic<cuda::Context> context_ = nullptr;
 };
 
 /// One of the driver's objects. To destroy it fails only after a fault or during the exit, and

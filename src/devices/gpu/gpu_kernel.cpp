@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory_resource>
 
 namespace headrace::gpu_device {
 namespace {
@@ -89,8 +90,10 @@ private:
   Size3 block_;
   std::uint64_t shared_bytes_;
   GpuLaunch range_;
-  std::vector<std::uint32_t> local_offsets_;
-  std::vector<const void*> parameters_;
+  std::array<std::byte, 512> room_; ///< Spares most launches an allocation.
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+  std::pmr::vector<std::uint32_t> local_offsets_{&memory_};
+  std::pmr::vector<const void*> parameters_{&memory_};
 };
 
 GpuKernel::GpuKernel(std::shared_ptr<Gpu> gpu, std::shared_ptr<const PtxGenerator> generator,
