@@ -155,6 +155,7 @@ TEST(Ptx, ConstantPointersAndTablesAreGlobal) {
 TEST(Ptx, AnyNameBecomesOneThatPtxAllows) {
   EXPECT_THAT(ptx_of("kernel void größe() {}"), HasSubstr(".entry gr____e("));
   EXPECT_THAT(ptx_of("kernel void WARP_SZ() {}"), HasSubstr(".entry _WARP_SZ("));
+  EXPECT_THAT(ptx_of("kernel void A7() {}"), HasSubstr(".entry _A7("));
 }
 
 TEST(Ptx, APipeIsRefused) {

@@ -93,7 +93,7 @@ private:
   std::array<std::byte, 512> room_; ///< Spares most launches an allocation.
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
   std::pmr::vector<std::uint32_t> local_offsets_{&memory_};
-  std::pmr::vector<const void*> parameters_{&memory_};
+  std::pmr::vector<const void*> parameters_{std::pmr::polymorphic_allocator<>(&memory_)};
 };
 
 GpuKernel::GpuKernel(std::shared_ptr<Gpu> gpu, std::shared_ptr<const PtxGenerator> generator,
