@@ -67,6 +67,7 @@ public:
     const Objects objects(function, {request_, partitions, local_sizes}, kernel_);
     kernel_.has_ordered_mode = needs_ordered_mode(objects, request_);
     passes_.analyse([&](FunctionAnalysisManager& analyses) {
+      warn_of_unknown_arrays(analyses.getResult<LoopAnalysis>(function), objects);
       translate(function, analyses, {objects, names, synchronises_}, kernel_);
     });
     optimise_graph();
@@ -155,6 +156,16 @@ private:
       fit_operations(segment, timing_.part, timing_.period);
     }
     narrow(kernel_);
+  }
+
+  void warn_of_unknown_arrays(const LoopInfo& loops, const Objects& objects) {
+    for (const Loop* loop : loops.getLoopsInPreorder())
+      for (const StringRef array : arrays_in_hints(*loop))
+        if (none_of(objects.all(), [&](const Object& object) { return object.name == array; }))
+          warnings_.add(position_of(loop->getStartLoc()),
+                        fmt::format("xcl_dependence is not followed: no memory is named '{}'. Name "
+                                    "the array or the kernel's parameter, not a pointer to it",
+                                    array.str()));
   }
 
   void warn_of_misses(const Function& function) {

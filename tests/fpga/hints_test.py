@@ -83,6 +83,19 @@ class HintsTest(HardwareCase):
         self.assertGreater(self.design(parameters, body.format(""))["loops"][0]["ii"], 8)
         self.assertEqual(self.design(parameters, body.format(hint))["loops"][0]["ii"], 1)
 
+    def test_a_dependence_of_no_array_is_warned_about(self) -> None:
+        hint = '__attribute__((xcl_dependence(variable="q", type="inter", dependent="false")))'
+        body = f"global int *q = p; {hint} for (int i = 0; i < n; i++) q[q[n + i]] /= n;"
+        self.assertIn(
+            "warning: xcl_dependence is not followed: no memory is named 'q'.",
+            self.design("global int *p, int n", body)["log"],
+        )
+
+    def test_unrolling_divides_a_trip_count(self) -> None:
+        hints = "__attribute__((xcl_loop_tripcount(1, 100, 50), opencl_unroll_hint(4)))"
+        body = f"{hints} for (int i = 0; i < n; i++) p[i] = i;"
+        self.assertEqual(self.design("global int *p, int n", body)["loops"][0]["trips"], 25)
+
     def test_a_partition_that_cannot_be_built(self) -> None:
         for shape, hint, reason in [
             ("[3000]", "complete, 1", "it has more than 4096 bytes"),

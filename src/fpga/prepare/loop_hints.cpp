@@ -40,6 +40,20 @@ const DILocation* start_of(const Loop& loop) {
   return nullptr;
 }
 
+SmallVector<const MDTuple*> properties_of(const Loop& loop) {
+  SmallVector<const MDTuple*> properties;
+  const MDNode* id = loop.getLoopID();
+  for (const MDOperand& operand : id ? id->operands().drop_front() : ArrayRef<MDOperand>())
+    if (const auto* property = dyn_cast<MDTuple>(operand);
+        property && property->getNumOperands() > 0)
+      properties.push_back(property);
+  return properties;
+}
+
+bool is_named(const MDTuple* property, StringRef name) {
+  return property->getOperand(0).equalsStr(name);
+}
+
 KernelLoop describe_own_loop(const Loop& loop) {
   SourcePosition position;
   for (const BasicBlock* block : loop.blocks())
@@ -97,6 +111,8 @@ DenseMap<const Loop*, unsigned> list_final_loops(const LoopInfo& loops, ScalarEv
     // Unrolling makes copies of the loops inside, and of what is left over.
     const bool is_first = source && entry.report.form == FpgaLoop::Form::unrolled;
     entry.report.form = FpgaLoop::Form::sequential;
+    if (const auto hinted = integer_of(findOptionMDForLoop(loop, "headrace.trips"), 2))
+      entry.report.trips = hinted;
     if (const unsigned trips = evolution.getSmallConstantTripCount(loop))
       entry.report.trips = trips;
     if (loop->getParentLoop())
@@ -119,18 +135,41 @@ std::optional<unsigned> asked_ii(const Loop& loop) {
 }
 
 std::optional<unsigned> asked_distance(const Loop& loop, StringRef array) {
-  const MDNode* id = loop.getLoopID();
-  for (const MDOperand& operand : id ? id->operands().drop_front() : ArrayRef<MDOperand>()) {
-    const auto* property = dyn_cast<MDTuple>(operand);
-    if (!property || property->getNumOperands() == 0 ||
-        (!text_of(property).empty() && text_of(property) != array))
+  for (const MDTuple* property : properties_of(loop)) {
+    if (!text_of(property).empty() && text_of(property) != array)
       continue;
-    if (property->getOperand(0).equalsStr("headrace.independent"))
+    if (is_named(property, "headrace.independent"))
       return no_dependence;
-    if (property->getOperand(0).equalsStr("headrace.distance"))
+    if (is_named(property, "headrace.distance"))
       return std::max<std::uint64_t>(integer_of(property, 1).value_or(1), 1);
   }
   return std::nullopt;
+}
+
+SmallVector<StringRef> arrays_in_hints(const Loop& loop) {
+  SmallVector<StringRef> arrays;
+  for (const MDTuple* property : properties_of(loop))
+    if (is_named(property, "headrace.independent") || is_named(property, "headrace.distance"))
+      if (!text_of(property).empty())
+        arrays.push_back(text_of(property));
+  return arrays;
+}
+
+void scale_hints(Loop& loop, unsigned count) {
+  LLVMContext& context = loop.getHeader()->getContext();
+  SmallVector<MDNode*> scaled;
+  for (const MDTuple* property : properties_of(loop)) {
+    if (!is_named(property, "headrace.distance") && !is_named(property, "headrace.trips"))
+      continue;
+    SmallVector<Metadata*> operands(property->operands());
+    for (Metadata*& operand : operands)
+      if (const auto* number = mdconst::dyn_extract<ConstantInt>(operand))
+        operand = ConstantAsMetadata::get(
+            ConstantInt::get(number->getType(), number->getZExtValue() / count));
+    scaled.push_back(MDNode::get(context, operands));
+  }
+  loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(),
+                                                {"headrace.distance", "headrace.trips"}, scaled));
 }
 
 RangeLoop range_loop(const Loop& loop) {

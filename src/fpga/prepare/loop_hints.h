@@ -28,6 +28,13 @@ std::optional<unsigned> asked_ii(const llvm::Loop& loop);
 std::optional<unsigned> asked_distance(const llvm::Loop& loop, llvm::StringRef array);
 constexpr unsigned no_dependence = ~0U;
 
+/// The arrays that this loop's `xcl_dependence` hints name.
+llvm::SmallVector<llvm::StringRef> arrays_in_hints(const llvm::Loop& loop);
+
+/// Restates the distances and trip counts of a loop that is about to take `count` iterations at
+/// once.
+void scale_hints(llvm::Loop& loop, unsigned count);
+
 /// What a loop over the range counts.
 enum class RangeLoop { none, work_items, groups };
 RangeLoop range_loop(const llvm::Loop& loop);

@@ -120,6 +120,7 @@ void unroll_loops(Function& function, transform::LlvmPasses& passes, StringRef t
             choose(*loop, evolution.getSmallConstantTripCount(loop), has_work_items);
         if (count != 0) {
           plans.push_back({loop->getHeader(), count, position});
+          scale_hints(*loop, count);
           loop->setLoopAlreadyUnrolled();
         } else if (!refusal.empty()) {
           refusals.emplace_back(position, refusal);
