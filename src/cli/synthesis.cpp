@@ -12,11 +12,14 @@
 namespace headrace::cli {
 namespace {
 
-// Synthesis leaves the cell library without its delays, and `sta` would then take each cell for
-// instant. So the library is thrown out and read again.
+// Yosys 0.23 connects too few write enables of a RAMB36E1, and crashes unless `hierarchy` pads
+// them. Synthesis leaves the cell library without its delays, and `sta` would then take each cell
+// for instant. So the library is thrown out and read again.
 constexpr std::string_view script = R"(
 read_verilog design.v
-synth_xilinx -family xc7 -abc9 -flatten -noiopad -noclkbuf
+synth_xilinx -family xc7 -abc9 -flatten -noiopad -noclkbuf -run :map_ffram
+hierarchy
+synth_xilinx -family xc7 -abc9 -flatten -noiopad -noclkbuf -run map_ffram:
 tee -q -o cells.json stat -json
 techmap -map timed_memories.v
 hierarchy -purge_lib -auto-top

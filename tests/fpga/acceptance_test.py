@@ -38,6 +38,14 @@ class Acceptance(CommandCase):
         self.assertGreater(min(found["luts"], found["flip_flops"]), 100)
         self.assertTrue(2 < found["longest_path_ns"] <= 5, found)
 
+    def test_yosys_takes_a_large_block_ram_with_two_ports(self) -> None:
+        self.write_kernel(
+            "global int *p, local int *t, int n",
+            "for (int i = 0; i < n; i++) t[i] += t[i + n] + i; *p = t[n];",
+        )
+        (design,) = self.result("build k.cl --target fpga -o out --synth")["kernels"]
+        self.assertGreaterEqual(design["synthesis"]["block_rams"], 8)
+
 
 for path in sorted(SOURCES):
     setattr(Acceptance, f"test_{path.stem}", lambda self, path=path: self.check(path))
